@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22...4.0)
+
+# The root holds a CTestTestfile.cmake of its own, which a build there would overwrite.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
+  message(FATAL_ERROR "Build in a folder of its own: cmake -B build")
+endif()
+
+# C++ only. Kernel files are compiled when they are first run, for the card that is there then.
+project(KernelLab VERSION 0.1.0 LANGUAGES CXX)
+
+option(LAB_FETCH "Download the libraries that are not installed" ON)
+option(LAB_UNITY "Compile each group of files as one unit" ON)
+option(LAB_WARNINGS_AS_ERRORS "Fail on compiler warnings in the source" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Helpers.cmake)
+enable_testing()
+
+add_subdirectory(common)
+add_subdirectory(tools)
+add_subdirectory(lectures)
+add_subdirectory(tests)
+
+# Tells ./lab that this folder is ready, and with which CMake.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/lab-configured CONTENT "${CMAKE_COMMAND}\n")

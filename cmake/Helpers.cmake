@@ -1,0 +1,33 @@
+function(lab_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${LAB_WARNINGS_AS_ERRORS}>:-Werror>)
+  # g++ 12 raises this one falsely inside std::string (its bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+endfunction()
+
+# lab_object_library(name OPTIMISE|QUICK patterns...)
+# The first demo waits for this build. Most of a file's time goes into the standard headers, so
+# each group is compiled as one unit; and code that only parses, formats and glues is not optimised.
+function(lab_object_library name mode)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} OBJECT ${sources})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/common ${PROJECT_BINARY_DIR}/common
+                                             ${PROJECT_SOURCE_DIR}/common/emulator/include)
+  target_link_libraries(${name} PRIVATE lab::fmt lab::json)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${LAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  if(mode STREQUAL QUICK)
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
+  lab_warnings(${name})
+endfunction()
+
+# lab_test(NAME name LABELS labels... [FULL] COMMAND words...)
+# FULL tests are slow, and run only under `./lab test --full` (ctest -C Full).
+function(lab_test)
+  cmake_parse_arguments(PARSE_ARGV 0 test FULL NAME "LABELS;COMMAND")
+  if(test_FULL)
+    set(only CONFIGURATIONS Full)
+  endif()
+  add_test(NAME ${test_NAME} ${only} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND sh ${PROJECT_SOURCE_DIR}/cmake/ctest_case.sh ${PROJECT_BINARY_DIR} ${test_COMMAND})
+  set_tests_properties(${test_NAME} PROPERTIES LABELS "${test_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 3000)
+endfunction()

@@ -1,0 +1,57 @@
+// The emulator's report on a run, in terms of the user's files and lines.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/counters.hpp"
+#include "platform/files.hpp"
+
+namespace lab {
+
+struct SourceLine {
+  std::string file;  // empty if no line of the user's is to blame
+  int line = 0;
+  std::string text;
+
+  bool operator==(const SourceLine&) const = default;
+};
+
+struct Witness {
+  SourceLine where;
+  std::string who, action;
+};
+
+struct Finding {
+  std::string kind, title, advice, array;
+  std::vector<Witness> witnesses;  // at least one; a race has two
+  uint64_t count = 1;
+};
+
+struct KernelCounters {
+  struct Line {
+    SourceLine where;
+    Counters counters;
+  };
+  std::string name;
+  Counters total;
+  std::vector<Line> lines;
+};
+
+struct Analysis {
+  std::vector<Finding> findings;
+  std::vector<KernelCounters> kernels;
+  Counters total;  // of all kernels and copies
+  bool counted = false;
+
+  // The finding that says the emulator could not go on, if there is one.
+  [[nodiscard]] const Finding* unsupported() const;
+};
+
+// Reads what emu::take_report() wrote about the program or module at `binary`.
+std::vector<Analysis> analyse(const std::vector<std::string>& reports, const fs::path& binary);
+
+// Adds a finding, or folds it into one of the same kind at the same lines.
+void fold_into(std::vector<Finding>& findings, const Finding& finding);
+
+}  // namespace lab

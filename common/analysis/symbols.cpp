@@ -1,0 +1,62 @@
+#include "analysis/symbols.hpp"
+
+#include <fmt/format.h>
+
+#include "platform/errors.hpp"
+#include "platform/layout.hpp"
+#include "platform/process.hpp"
+#include "report/text.hpp"
+
+namespace lab {
+
+bool is_users_file(const std::string& file) {
+  const std::string path = fs::path(file).lexically_normal();
+  const std::string harness = layout().root / "common" / "";
+  const auto is_system = [&](const char* folder) { return contains(path, folder); };
+  return path.starts_with('/') && !path.starts_with(layout().cache.string()) &&
+         !path.starts_with(harness + "emulator/") && !path.starts_with(harness + "compile/") &&
+         !is_system("/usr/include/") && !is_system("/include/c++/") && !is_system("/lib/gcc/") &&
+         !is_system("/lib/clang/");
+}
+
+SourceLine source_line(const std::string& file, int line) {
+  SourceLine where{fs::path(file).lexically_normal(), line, ""};
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return where;
+  const std::vector<std::string> lines = split_lines(read_file(file));
+  if (line >= 1 && size_t(line) <= lines.size()) where.text = trim(lines[line - 1]);
+  if (where.text.starts_with("\xef\xbb\xbf")) where.text.erase(0, 3);
+  return where;
+}
+
+Symbols::Symbols(const fs::path& binary, const std::set<uint64_t>& addresses) {
+  if (addresses.empty()) return;
+  Command command{{"addr2line", "--addresses", "--inlines", "-e", binary}};
+  for (const uint64_t address : addresses) command.words.push_back(fmt::format("{:#x}", address));
+  const Outcome outcome = run_captured(command);
+  if (!outcome.ok()) {
+    throw UsageError("addr2line, from binutils, is needed to name lines: " + outcome.output);
+  }
+  uint64_t address = 0;
+  for (const std::string& line : split_lines(outcome.output)) {
+    if (line.starts_with("0x")) {
+      address = std::stoull(line, nullptr, 16);
+      continue;
+    }
+    const size_t colon = line.rfind(':');
+    const std::string file = line.substr(0, colon);
+    const auto number = int(std::strtol(line.c_str() + colon + 1, nullptr, 10));
+    if (number > 0 && is_users_file(file) && lines_.count(address) == 0) {
+      lines_[address] = source_line(file, number);
+    }
+  }
+}
+
+SourceLine Symbols::blame(const std::vector<uint64_t>& stack) const {
+  for (const uint64_t address : stack) {
+    if (const auto found = lines_.find(address); found != lines_.end()) return found->second;
+  }
+  return {};
+}
+
+}  // namespace lab

@@ -1,0 +1,110 @@
+// One call of `solve`: its arguments in order, and what each output must hold afterwards.
+#pragma once
+
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "check/expected.hpp"
+#include "check/shape.hpp"
+#include "platform/errors.hpp"
+
+namespace lab {
+
+// What belongs at a flat, row-major index. It may be called from several threads.
+using Reference = std::function<Expected(size_t index)>;
+
+struct Argument {
+  enum class Role { Scalar, Input, Output, InOut };
+  Role role = Role::Scalar;
+  std::string name;
+  Shape shape;  // outermost first, as a C array would have it
+  size_t element_size = 0, count = 0;
+  double (*read)(const void* elements, size_t index) = nullptr;
+
+  std::shared_ptr<const void> owner;
+  const void* initial = nullptr;  // the value or values before the call; null for an output
+  Reference reference;
+  // Where the reference is costly, about this many elements are compared; the rest must be finite.
+  size_t most_compared = SIZE_MAX;
+
+  [[nodiscard]] size_t bytes() const { return count * element_size; }
+};
+
+// A kernel's types that the host lacks can be added as structs that convert to double.
+class Call {
+ public:
+  // The span stays valid as long as the call or any copy of it, so a reference may capture it.
+  template <class T>
+  std::span<const T> input(const std::string& name, std::vector<T> values) {
+    return keep(add<T>(Argument::Role::Input, name, {int64_t(values.size())}), std::move(values));
+  }
+
+  // Arrives holding garbage.
+  template <class T>
+  Argument& output(const std::string& name, const Shape& shape, Reference reference) {
+    Argument& argument = add<T>(Argument::Role::Output, name, shape);
+    argument.reference = std::move(reference);
+    return argument;
+  }
+
+  // An array that is updated in place.
+  template <class T>
+  Argument& in_out(const std::string& name, const Shape& shape, std::vector<T> values,
+                   Reference reference) {
+    Argument& argument = add<T>(Argument::Role::InOut, name, shape);
+    keep(argument, std::move(values));
+    argument.reference = std::move(reference);
+    return argument;
+  }
+
+  template <class T, class Value>
+  void scalar(const std::string& name, Value value) {
+    if constexpr (std::is_integral_v<T>) {
+      if (!std::in_range<T>(value)) {
+        throw UsageError(name + " = " + std::to_string(value) + " is too large for its parameter");
+      }
+    }
+    keep(add<T>(Argument::Role::Scalar, name, {1}), std::vector<T>{T(value)});
+  }
+
+  [[nodiscard]] const std::vector<Argument>& arguments() const { return arguments_; }
+  [[nodiscard]] size_t bytes_of(Argument::Role role) const {
+    size_t total = 0;
+    for (const Argument& argument : arguments_)
+      total += argument.role == role ? argument.bytes() : 0;
+    return total;
+  }
+
+ private:
+  template <class T>
+  Argument& add(Argument::Role role, const std::string& name, const Shape& shape) {
+    Argument& argument = arguments_.emplace_back();
+    argument.role = role;
+    argument.name = name;
+    argument.shape = shape;
+    argument.element_size = sizeof(T);
+    argument.count = 1;
+    for (const int64_t extent : shape) argument.count *= size_t(extent);
+    argument.read = [](const void* elements, size_t i) {
+      return double(static_cast<const T*>(elements)[i]);
+    };
+    return argument;
+  }
+
+  template <class T>
+  static std::span<const T> keep(Argument& argument, std::vector<T>&& values) {
+    if (values.size() != argument.count)
+      throw std::logic_error(argument.name + " does not fill its shape");
+    const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
+    argument.owner = kept;
+    argument.initial = kept->data();
+    return *kept;
+  }
+
+  std::vector<Argument> arguments_;
+};
+
+}  // namespace lab

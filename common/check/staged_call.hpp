@@ -1,0 +1,47 @@
+// A call whose arrays are on a device, and the module that it is made to. For child processes.
+#pragma once
+
+#include "check/compare.hpp"
+#include "device/device.hpp"
+
+namespace lab {
+
+class StagedCall {
+ public:
+  StagedCall(const Device& device, const Call& call);
+
+  // Other data of the same shape into the same buffers. `call` must outlive its use here.
+  void load(const Call& call);
+  // Fills the outputs with garbage, and puts back what an in-place call has changed.
+  void reset_outputs();
+
+  // Compares the outputs, and looks for writes anywhere else.
+  [[nodiscard]] Comparison verify() const;
+  [[nodiscard]] std::string download(size_t argument) const;
+
+  [[nodiscard]] const Call& call() const { return *call_; }
+  // For each argument, the address of its value: of the scalar, or of the device pointer.
+  [[nodiscard]] const std::vector<void*>& addresses() const { return addresses_; }
+
+ private:
+  [[nodiscard]] bool is_unchanged(size_t argument) const;
+
+  const Device& device_;
+  const Call* call_ = nullptr;
+  std::vector<std::unique_ptr<Buffer>> buffers_;  // null for a scalar
+  std::vector<void*> pointers_, addresses_;
+  unsigned char poison_ = 0;
+};
+
+class Module {
+ public:
+  explicit Module(const fs::path& binary);
+
+  // Queues the work. Throws DeviceError if a launch or another CUDA call failed.
+  void solve(const StagedCall& staged) const;
+
+ private:
+  const char* (*entry_)(void* const* arguments, const size_t* sizes, size_t count);
+};
+
+}  // namespace lab

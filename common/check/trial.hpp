@@ -1,0 +1,31 @@
+// The child process in which a module runs, and the record that it sends back.
+#pragma once
+
+#include "check/compare.hpp"
+#include "check/judge.hpp"
+
+namespace lab {
+
+struct TrialLog {
+  struct Report {
+    size_t instance;
+    std::string text;  // from emu::take_report()
+  };
+
+  Outcome outcome;
+  size_t reached = 0;     // the last instance that was begun
+  bool finished = false;  // all were run, and all were right
+  Comparison comparison;  // the one that failed; else only the largest difference
+  std::string device_error;
+  std::vector<Report> reports;
+  std::optional<Timing> timing, baseline_timing;
+  std::string output;
+};
+
+TrialLog run_trial(const fs::path& module, const Target& target,
+                   const std::vector<Instance>& instances, const JudgeOptions& options);
+
+// The same calls in this process, for a debugger to watch.
+void run_in_this_process(const fs::path& module, const Instance& instance);
+
+}  // namespace lab

@@ -1,0 +1,20 @@
+// Reads what a compiler wrote: its errors, and the files that it used.
+#pragma once
+
+#include "compile/build.hpp"
+#include "platform/process.hpp"
+
+namespace lab {
+
+// The name that errors get when they are in the check of `solve`'s type.
+constexpr const char* kSignatureCheck = "lab-signature-check";
+
+BuildFailure diagnose_build(const Outcome& compiler, const KernelFile& file, const Target& target,
+                            const std::string& signature);
+
+std::vector<fs::path> read_dependencies(const fs::path& makefile);
+
+// A header of the toolkit that the emulator has no version of.
+bool is_vendor_header(const fs::path& header);
+
+}  // namespace lab

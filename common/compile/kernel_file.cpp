@@ -1,0 +1,91 @@
+#include "compile/kernel_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "platform/errors.hpp"
+#include "platform/layout.hpp"
+#include "report/text.hpp"
+
+namespace lab {
+namespace {
+
+constexpr int kEmulatedCapability = 80;
+constexpr std::array kLibraries{"cub",    "cublas", "cublasLt", "cusparse",
+                                "curand", "cufft",  "nvrtc",    "cuda"};
+
+template <class Integer>
+bool parse_integer(std::string_view text, Integer& value) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+bool add_need(Needs& needs, const std::vector<std::string>& words) {
+  if (words.size() == 3 && words[1] == "<=") {
+    return parse_integer(words[2],
+                         needs.size_limits.emplace_back(Needs::SizeLimit{words[0], 0}).most);
+  }
+  if (words.size() != 1) return false;
+  const std::string& word = words[0];
+  if (word.starts_with("sm_")) {
+    needs.exact_capability = word.ends_with('a');
+    return parse_integer(word.substr(3, word.size() - (needs.exact_capability ? 4 : 3)),
+                         needs.capability);
+  }
+  if (word == "host") return needs.host = true;
+  needs.libraries.push_back(word);
+  return std::find(kLibraries.begin(), kLibraries.end(), word) != kLibraries.end();
+}
+
+std::vector<std::string> comment_lines(std::string_view source) {
+  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
+  std::vector<std::string> comments;
+  for (const std::string& line : split_lines(source)) {
+    if (trim(line).starts_with("//")) comments.emplace_back(trim(trim(line).substr(2)));
+  }
+  return comments;
+}
+
+}  // namespace
+
+bool Needs::runs_on(int card_capability) const {
+  return exact_capability ? card_capability == capability : card_capability >= capability;
+}
+
+std::string Needs::beyond_emulator() const {
+  if (!libraries.empty()) return fmt::format("needs {}, on a GPU", libraries.front());
+  if (runs_on(kEmulatedCapability)) return "";
+  return fmt::format("needs an sm_{}{} GPU", capability, exact_capability ? "a" : "");
+}
+
+KernelFile::KernelFile(const fs::path& file)
+    : path(fs::absolute(file).lexically_normal()), source(read_file(file)) {
+  if (contains(source, std::string_view("\0", 1))) {
+    const bool is_utf16 = source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff");
+    throw UsageError(shown(path) + (is_utf16 ? " is saved as UTF-16; save it as UTF-8"
+                                             : " is not a text file; is it saved as UTF-8?"));
+  }
+  if (path.string().find_first_of("\"\n\\") != std::string::npos) {
+    throw UsageError(shown(path) + " has a quote, a backslash or a line break in its path");
+  }
+  constexpr std::string_view kMarker = "lab: needs ";
+  for (const std::string& comment : comment_lines(source)) {
+    if (!comment.starts_with(kMarker)) continue;
+    for (const std::string& need : split(comment.substr(kMarker.size()), ',')) {
+      if (add_need(needs, split_words(need))) continue;
+      throw UsageError(fmt::format(
+          "{}: `lab: needs {}` is not understood; it takes the likes of sm_80, cublas, n <= 2048",
+          shown(path), trim(need)));
+    }
+  }
+}
+
+std::string KernelFile::title() const {
+  const std::vector<std::string> comments = comment_lines(source);
+  return comments.empty() ? "" : comments.front();
+}
+
+}  // namespace lab

@@ -1,0 +1,41 @@
+// A .cu file, and what its `// lab: needs ...` comments ask for.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "platform/files.hpp"
+
+namespace lab {
+
+struct Needs {
+  int capability = 0;                  // `sm_80`: 80 or newer
+  bool exact_capability = false;       // `sm_90a`: that generation only
+  std::vector<std::string> libraries;  // `cub`, `cublas`: only on a GPU
+  bool host = false;                   // `host`: the work is meant to happen on the CPU
+
+  struct SizeLimit {  // `height <= 524280`
+    std::string dimension;
+    int64_t most;
+  };
+  std::vector<SizeLimit> size_limits;
+
+  [[nodiscard]] bool runs_on(int card_capability) const;
+  // Why the emulator cannot run the file, or nothing.
+  [[nodiscard]] std::string beyond_emulator() const;
+};
+
+struct KernelFile {
+  // Fails with the reason if the file is missing, or is not text that a compiler would take.
+  explicit KernelFile(const fs::path& file);
+
+  fs::path path;  // absolute
+  std::string source;
+  Needs needs;
+
+  // The first line of its opening comment.
+  [[nodiscard]] std::string title() const;
+};
+
+}  // namespace lab

@@ -1,0 +1,32 @@
+// The few calls that the harness makes on a device, as plain functions. nvcc may use another host
+// compiler and standard library than the harness, so nothing richer crosses between them.
+#pragma once
+
+#include <cstddef>
+
+namespace lab {
+
+struct SampleRequest {
+  void (*work)(void* context);
+  void* context;
+  bool hold;             // keep the stream waiting until all the work is queued
+  bool wait_for_device;  // stop the clock only when every stream is idle
+};
+
+struct Sample {
+  double microseconds;
+  bool hold_expired;  // the work waited for the GPU, so it cannot be timed with a hold
+};
+
+// Each returns null, or what went wrong.
+struct DeviceApi {
+  const char* (*allocate)(void** pointer, size_t bytes);
+  const char* (*release)(void* pointer);
+  const char* (*copy)(void* to, const void* from, size_t bytes);  // in any direction; may not wait
+  const char* (*fill)(void* to, int byte, size_t bytes);
+  const char* (*synchronize)();
+  const char* (*free_memory)(size_t* bytes);
+  const char* (*sample)(const SampleRequest* request, Sample* result);  // null on the emulator
+};
+
+}  // namespace lab

@@ -1,0 +1,16 @@
+// The harness's half of the GPU backend. It is compiled on first use, like any kernel file.
+#include "device/runtime_calls.cuh"
+#include "timing/stopwatch.cuh"
+
+extern "C" __attribute__((visibility("default"))) void lab_device_api(lab::DeviceApi* api) {
+  *api = lab::runtime_calls();
+  api->sample = [](const lab::SampleRequest* request, lab::Sample* result) -> const char* {
+    try {
+      static auto* const stopwatch = new lab::Stopwatch;
+      *result = stopwatch->sample(*request);
+      return nullptr;
+    } catch (const lab::CudaError& error) {
+      return cudaGetErrorString(error.code);
+    }
+  };
+}

@@ -1,0 +1,3 @@
+// The emulator keeps scans beside reductions.
+#pragma once
+#include "reduce.h"

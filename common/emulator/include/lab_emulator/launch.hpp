@@ -1,0 +1,115 @@
+// What the rewriter turns launches, kernels and branches into.
+//
+//   k<<<grid, block>>>(x, n)      (configure(grid, block), k(x, n))
+//   __global__ void k(T x, int n) {
+//                                 if (on_host()) {
+//                                   using K = Signature<decltype(x), decltype(n)>;
+//                                   if (K::enter("k", ...)) K::bind(x, n);
+//                                   return;
+//                                 }
+//
+// A launch is thus an ordinary call, and the compiler resolves overloads, deduction and default
+// arguments as nvcc would. Called from the host, the kernel queues itself and returns. Each CUDA
+// thread then calls it again and runs the body.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "runtime_types.hpp"
+
+namespace lab::emu {
+
+struct Parameter {
+  size_t size;
+  size_t pointee_size;  // 0 unless the parameter is a pointer
+};
+
+struct KernelInfo {
+  const char* name;
+  const char* parameter_names;  // separated by spaces
+  const Parameter* parameters;
+  int parameter_count;
+  void (*invoke)(const void* kernel, void* const* arguments);
+  size_t static_shared_bytes;
+  int max_threads;  // from __launch_bounds__, else 0
+};
+
+LAB_EXPORT bool on_host();
+LAB_EXPORT void configure(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = nullptr);
+// Introduces the calling kernel. False when the runtime only asked who it is.
+LAB_EXPORT bool enter_kernel(const KernelInfo& info);
+LAB_EXPORT void bind_arguments(const void* const* arguments);
+LAB_EXPORT void note_branch(unsigned long long outcome);
+// Runs all queued work, and reports the failed calls that nobody checked.
+LAB_EXPORT void finish();
+
+template <class T>
+constexpr size_t pointee_size() {
+  if constexpr (!std::is_pointer_v<T>) {
+    return 0;
+  } else if constexpr (requires(T pointer) { sizeof(*pointer) + sizeof(pointer + 1); }) {
+    return sizeof(std::remove_pointer_t<T>);
+  } else {
+    return 1;
+  }
+}
+
+template <class... P>
+class Signature {
+  // A scalar's address is never taken, which keeps its every use out of the memory hooks.
+  template <class T>
+  using Bound = std::conditional_t<std::is_scalar_v<T>, T, const T&>;
+
+  // A card copies arguments bit by bit and runs no constructor or destructor. The C++ ABI passes
+  // a class that has either by address, so handing over the address skips them here too.
+  template <class T>
+  using Passed = std::conditional_t<!std::is_copy_constructible_v<T> ||
+                                        (std::is_trivially_copy_constructible_v<T> &&
+                                         std::is_trivially_destructible_v<T>),
+                                    T, T&>;
+
+  template <size_t... I>
+  LAB_INLINE static void call(const void* kernel, [[maybe_unused]] void* const* arguments,
+                              std::index_sequence<I...>) {
+    const auto function = reinterpret_cast<void (*)(Passed<P>...)>(const_cast<void*>(kernel));
+    function(*static_cast<std::remove_reference_t<P>*>(arguments[I])...);
+  }
+
+  static void invoke(const void* kernel, void* const* arguments) {
+    call(kernel, arguments, std::index_sequence_for<P...>());
+  }
+
+  static constexpr Parameter kParameters[] = {{sizeof(P), pointee_size<P>()}..., {}};
+
+ public:
+  LAB_INLINE static bool enter(const char* name, const char* parameter_names, size_t shared_bytes,
+                               int max_threads = 0, int = 0, int = 0) {
+    return enter_kernel(
+        {name, parameter_names, kParameters, sizeof...(P), invoke, shared_bytes, max_threads});
+  }
+
+  LAB_INLINE static void bind(Bound<P>... values) {
+    const void* const arguments[] = {__builtin_addressof(values)..., nullptr};
+    bind_arguments(arguments);
+  }
+};
+
+// Wraps the condition of each if, for, while and switch in device code.
+template <class T>
+LAB_INLINE constexpr T branch(T outcome) {
+#ifdef LAB_EMULATOR_CHECKED
+  if (!__builtin_is_constant_evaluated()) note_branch(static_cast<unsigned long long>(outcome));
+#endif
+  return outcome;
+}
+
+}  // namespace lab::emu
+
+// The runtime finds a kernel from an address inside it, so it must stay one whole function.
+#ifdef __clang__
+#define LAB_KERNEL_ATTRIBUTES __attribute__((noinline, used, disable_tail_calls))
+#else
+#define LAB_KERNEL_ATTRIBUTES __attribute__((noipa))
+#endif
+#define __global__ __global__ LAB_KERNEL_ATTRIBUTES

@@ -1,0 +1,142 @@
+// The runtime API's typed conveniences, and the calls that only tune a real card.
+#pragma once
+
+#include "runtime_api.hpp"
+
+// These use C casts, which also drop const and volatile.
+template <class T>
+LAB_INLINE cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+  return cudaMalloc((void**)pointer, bytes);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
+  return cudaMallocAsync((void**)pointer, bytes, stream);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMallocManaged(T** pointer, size_t bytes,
+                                         unsigned flags = cudaMemAttachGlobal) {
+  return cudaMallocManaged((void**)pointer, bytes, flags);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
+  return cudaMallocHost((void**)pointer, bytes, flags);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
+  return cudaHostAlloc((void**)pointer, bytes, flags);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
+  return cudaMallocPitch((void**)pointer, pitch, width, height);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaHostGetDevicePointer(T** device, void* host, unsigned flags) {
+  return cudaHostGetDevicePointer((void**)device, host, flags);
+}
+
+template <class T>
+LAB_INLINE cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
+  return cudaGetSymbolAddress(address, (const void*)&symbol);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaGetSymbolSize(size_t* size, const T& symbol) {
+  return cudaGetSymbolSize(size, (const void*)&symbol);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes,
+                                          size_t offset = 0,
+                                          cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return cudaMemcpyToSymbol((const void*)&symbol, from, bytes, offset, kind);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes,
+                                            size_t offset = 0,
+                                            cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+  return cudaMemcpyFromSymbol(to, (const void*)&symbol, bytes, offset, kind);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
+                                               size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                               cudaStream_t stream = nullptr) {
+  return cudaMemcpyToSymbolAsync((const void*)&symbol, from, bytes, offset, kind, stream);
+}
+template <class T>
+LAB_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes,
+                                                 size_t offset = 0,
+                                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                 cudaStream_t stream = nullptr) {
+  return cudaMemcpyFromSymbolAsync(to, (const void*)&symbol, bytes, offset, kind, stream);
+}
+
+template <class... P>
+LAB_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(P...), dim3 grid, dim3 block,
+                                        void** arguments, size_t shared = 0,
+                                        cudaStream_t stream = nullptr) {
+  return cudaLaunchKernel((const void*)kernel, grid, block, arguments, shared, stream);
+}
+template <class... P>
+LAB_INLINE cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(P...), dim3 grid, dim3 block,
+                                                   void** arguments, size_t shared = 0,
+                                                   cudaStream_t stream = nullptr) {
+  return cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared, stream);
+}
+template <class... P>
+LAB_INLINE cudaError_t cudaFuncSetAttribute(void (*kernel)(P...), cudaFuncAttribute attribute,
+                                            int value) {
+  return cudaFuncSetAttribute((const void*)kernel, attribute, value);
+}
+template <class... P>
+LAB_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, void (*kernel)(P...)) {
+  return cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
+template <class... P>
+LAB_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
+                                                                     void (*kernel)(P...),
+                                                                     int block_size,
+                                                                     size_t shared) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, block_size,
+                                                       shared);
+}
+template <class... P>
+LAB_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* min_grid, int* block_size,
+                                                          void (*kernel)(P...), size_t shared = 0,
+                                                          int block_size_limit = 0) {
+  return cudaOccupancyMaxPotentialBlockSize(min_grid, block_size, (const void*)kernel, shared,
+                                            block_size_limit);
+}
+
+LAB_INLINE cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                            cudaGraphNode_t*, char*, size_t) {
+  return cudaGraphInstantiate(executable, graph);
+}
+LAB_INLINE cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                                     unsigned long long flags = 0) {
+  return cudaGraphInstantiate(executable, graph, flags);
+}
+
+// Hints about caches, placement and profiling: they change no result.
+template <class Kernel>
+cudaError_t cudaFuncSetCacheConfig(Kernel, cudaFuncCache) {
+  return cudaSuccess;
+}
+inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
+inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
+inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
+inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
+inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = nullptr) {
+  return cudaSuccess;
+}
+inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned,
+                                        cudaStream_t = nullptr) {
+  return cudaSuccess;
+}
+inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) { return cudaSuccess; }
+inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) {
+  return cudaSuccess;
+}
+inline cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  if (least) *least = 0;
+  if (greatest) *greatest = -5;
+  return cudaSuccess;
+}

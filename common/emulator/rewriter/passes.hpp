@@ -1,0 +1,22 @@
+// The separate rewritings. lab_emulator/launch.hpp, variables.hpp and ptx.hpp show what each makes.
+#pragma once
+
+#include "emulator/rewriter/syntax.hpp"
+
+namespace lab::rewriter {
+
+// Where a token stands.
+enum class Scope { Outside, DeviceFunction, Kernel };
+
+// Each is given the token that announces its construct, and leaves alone what it cannot parse, so
+// that the compiler reports the mistake in the user's own words.
+void rewrite_launch(Tokens& tokens, size_t chevrons);
+void rewrite_kernel(Tokens& tokens, size_t qualifier, const Function& kernel);
+void rewrite_branch(Tokens& tokens, size_t keyword);
+void rewrite_asm(Tokens& tokens, size_t keyword);
+// Returns the end of the declaration.
+size_t rewrite_variable(Tokens& tokens, size_t qualifier, Scope scope);
+
+std::string merge_host_view(std::string_view for_device, std::string_view for_host);
+
+}  // namespace lab::rewriter

@@ -1,0 +1,76 @@
+#include "emulator/rewriter/rewriter.hpp"
+
+#include "emulator/rewriter/passes.hpp"
+
+namespace lab::rewriter {
+namespace {
+
+bool starts_launch(const Tokens& tokens, size_t i) {
+  return tokens.is(i, "<") && tokens.is(i + 1, "<") && tokens.is(i + 2, "<") &&
+         !tokens.is(i - 1, "operator") && !tokens.is(i - 1, "<");
+}
+
+// `__noinline__` is also a GNU attribute's name, as which the standard library uses it.
+bool is_dropped_keyword(const Tokens& tokens, size_t i) {
+  return tokens.is_any(i, {"__global__", "__device__", "__host__", "__shared__", "__constant__",
+                           "__managed__"}) ||
+         (tokens.is(i, "__noinline__") && !tokens.is_any(i - 1, {"(", ",", "::"}));
+}
+
+void rewrite_tokens(Tokens& tokens) {
+  struct Body {
+    size_t open, close;
+    Scope scope;
+  };
+  std::vector<Body> bodies;  // those that the current token is in, or just before
+  size_t declaration_end = 0;
+
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    while (!bodies.empty() && i > bodies.back().close) bodies.pop_back();
+    const bool inside = !bodies.empty() && (i > bodies.back().open || bodies.size() > 1);
+    const Scope scope = inside ? bodies.front().scope : Scope::Outside;
+
+    if (!tokens.is_word(i)) {
+      if (starts_launch(tokens, i)) rewrite_launch(tokens, i);
+      continue;
+    }
+    const bool is_kernel = tokens.is(i, "__global__");
+    const bool is_variable_qualifier =
+        tokens.is_any(i, {"__shared__", "__constant__", "__managed__"});
+    if (i >= declaration_end && (is_kernel || is_variable_qualifier || tokens.is(i, "__device__") ||
+                                 (inside && tokens.is(i, "static")))) {
+      const auto function = is_variable_qualifier ? std::nullopt : function_at(tokens, i);
+      if (!function) {
+        declaration_end = is_kernel ? i : rewrite_variable(tokens, i, scope);
+      } else {
+        declaration_end = function->parameters.end;
+        if (is_kernel) rewrite_kernel(tokens, i, *function);
+        if (const auto open = function->body) {
+          bodies.push_back(
+              {*open, tokens[*open].partner, is_kernel ? Scope::Kernel : Scope::DeviceFunction});
+        }
+      }
+    }
+
+    if (is_dropped_keyword(tokens, i)) {
+      tokens.erase(i, i + 1);
+    } else if (tokens.is_any(i, {"__launch_bounds__", "__maxnreg__"})) {
+      tokens.erase(i, skip_attribute(tokens, i));
+    } else if (inside && tokens.is_any(i, {"if", "for", "while", "switch"})) {
+      rewrite_branch(tokens, i);
+    } else if (inside && tokens.is_any(i, {"asm", "__asm__", "__asm"})) {
+      rewrite_asm(tokens, i);
+    }
+  }
+}
+
+}  // namespace
+
+std::string rewrite(std::string_view preprocessed, std::string_view for_host) {
+  const std::string merged = for_host.empty() ? "" : merge_host_view(preprocessed, for_host);
+  Tokens tokens(for_host.empty() ? preprocessed : merged);
+  rewrite_tokens(tokens);
+  return tokens.render();
+}
+
+}  // namespace lab::rewriter

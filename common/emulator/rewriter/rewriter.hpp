@@ -1,0 +1,17 @@
+// Turns preprocessed CUDA into C++ for the emulator, leaving every statement on its line.
+//
+// It works after the preprocessor, so launches in macros and kernels in local headers need nothing
+// special, and the line markers keep errors and debug information pointing at the user's files.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace lab::rewriter {
+
+// nvcc compiles a file twice, with __CUDA_ARCH__ and without. Where the file tells the difference,
+// pass the second preprocessing as `for_host`: host code is then taken from it, and a
+// __host__ __device__ function gets both bodies.
+std::string rewrite(std::string_view preprocessed, std::string_view for_host = {});
+
+}  // namespace lab::rewriter

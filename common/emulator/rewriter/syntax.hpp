@@ -1,0 +1,45 @@
+// Just enough of C++'s grammar to find the parts of a declaration.
+#pragma once
+
+#include <optional>
+
+#include "emulator/rewriter/tokens.hpp"
+
+namespace lab::rewriter {
+
+struct Range {
+  size_t begin, end;
+};
+
+// Past an attribute, alignas(...), decltype(...) and the like; `i` itself if none starts there.
+size_t skip_attribute(const Tokens& tokens, size_t i);
+
+// Past the template arguments that `i` opens; i + 1 if that < is a less-than.
+size_t skip_template_arguments(const Tokens& tokens, size_t i);
+
+// The < that the > at `i` closes.
+std::optional<size_t> template_opening(const Tokens& tokens, size_t i);
+
+// The pieces between commas that are in no bracket and no template argument list.
+std::vector<Range> split_at_commas(const Tokens& tokens, Range range);
+
+// The first token of the declaration that `i` is in.
+size_t declaration_start(const Tokens& tokens, size_t i);
+
+struct Declarator {
+  size_t name;  // or where one would stand
+  bool is_named;
+};
+// `has_type` is false for the second of `int a, *b`.
+Declarator find_declarator(const Tokens& tokens, Range range, bool has_type = true);
+
+struct Function {
+  size_t name;
+  Range parameters;
+  std::optional<size_t> body;  // its {
+};
+// The function or lambda that a qualifier such as __device__ at `i` belongs to; none for a
+// variable.
+std::optional<Function> function_at(const Tokens& tokens, size_t i);
+
+}  // namespace lab::rewriter

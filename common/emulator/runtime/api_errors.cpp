@@ -1,0 +1,76 @@
+#include <utility>
+
+#include "api.hpp"
+#include "thread.hpp"
+
+namespace lab::emu {
+namespace {
+
+uintptr_t caller = 0;
+cudaError_t sticky = cudaSuccess;
+LAB_FAST_THREAD_LOCAL cudaError_t last_error = cudaSuccess;
+
+std::vector<Finding>& unchecked() {
+  static auto* const all = new std::vector<Finding>;
+  return *all;
+}
+
+cudaError_t look_at_last_error(bool clear) {
+  const auto lock = lock_emulator();
+  unchecked().clear();
+  if (sticky != cudaSuccess) return sticky;
+  return clear ? std::exchange(last_error, cudaSuccess) : last_error;
+}
+
+}  // namespace
+
+void fail_with(cudaError_t code, const std::string& kind, const std::string& title,
+               const std::string& advice, const std::string& array) {
+  unchecked().push_back({kind, title, advice, {{calling_site(), "the host", "calls"}}, array});
+  throw ApiError{code};
+}
+
+const Site* calling_site(SiteKind kind) { return host_site(host_stack(caller), kind); }
+
+void begin_call(uintptr_t pc) {
+  if (current != nullptr) refuse("the runtime API in device code (dynamic parallelism)", pc);
+  caller = pc;
+  require(sticky == cudaSuccess, sticky);
+}
+
+cudaError_t note_failure(cudaError_t code) {
+  if (code != cudaErrorNotReady) last_error = code;
+  return code;
+}
+
+void set_sticky_error(cudaError_t code) { sticky = code; }
+
+cudaError_t sticky_error() { return sticky; }
+
+void report_unchecked_failures() {
+  for (Finding& finding : std::exchange(unchecked(), {})) {
+    if (!repeat_finding(finding.kind, finding.witnesses.front().site)) add_finding(finding);
+  }
+}
+
+}  // namespace lab::emu
+
+cudaError_t cudaGetLastError() { return lab::emu::look_at_last_error(true); }
+
+cudaError_t cudaPeekAtLastError() { return lab::emu::look_at_last_error(false); }
+
+const char* cudaGetErrorName(cudaError_t error) {
+#define LAB_CASE(name, value, text) \
+  case name: return #name;
+  switch (error) { LAB_CUDA_ERRORS(LAB_CASE) }
+#undef LAB_CASE
+  return "unrecognized error code";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+#define LAB_CASE(name, value, text) \
+  case name: return text;
+  switch (error) { LAB_CUDA_ERRORS(LAB_CASE) }
+#undef LAB_CASE
+  return "unrecognized error code";
+}

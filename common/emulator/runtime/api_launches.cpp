@@ -1,0 +1,256 @@
+// Launching kernels, and asking about them.
+#include <algorithm>
+#include <cstring>
+#include <sstream>
+#include <unordered_map>
+
+#include "api.hpp"
+#include "card.hpp"
+#include "devices.hpp"
+#include "scheduler.hpp"
+#include "streams.hpp"
+#include "system.hpp"
+
+namespace lab::emu {
+namespace {
+
+struct Configuration {
+  dim3 grid, block;
+  size_t shared;
+  cudaStream_t stream;
+};
+
+// A stack, because working out one launch's arguments may make another launch.
+thread_local std::vector<Configuration> configurations;
+thread_local Kernel* entered = nullptr;
+thread_local bool only_asking = false;
+
+// Calls a kernel with no arguments. Its prologue introduces it and returns before touching any.
+Kernel& kernel_at(const void* address) {
+  require(address != nullptr, cudaErrorInvalidDeviceFunction);
+  for (Kernel& kernel : all_kernels()) {
+    if (kernel.address == address) return kernel;
+  }
+  entered = nullptr;
+  only_asking = true;
+  reinterpret_cast<void (*)()>(const_cast<void*>(address))();
+  only_asking = false;
+  require(entered != nullptr, cudaErrorInvalidDeviceFunction);
+  return *entered;
+}
+
+int thread_limit(const Kernel& kernel) {
+  return kernel.info.max_threads != 0 ? kernel.info.max_threads : card::kThreadsPerBlock;
+}
+
+// Why a card would refuse this launch, or nothing.
+std::string objection(const Launch& launch) {
+  const dim3 grid = launch.grid, block = launch.block;
+  const Kernel& kernel = *launch.kernel;
+  const double threads = double(block.x) * block.y * block.z;
+  if (grid.x == 0 || grid.y == 0 || grid.z == 0) {
+    return "Its grid has no blocks. Round up: (n + block - 1) / block.";
+  }
+  if (threads == 0) return "Its blocks have no threads.";
+  if (threads > thread_limit(kernel)) {
+    return "It asks for " + std::to_string(uint64_t(threads)) + " threads a block; the limit is " +
+           std::to_string(thread_limit(kernel)) + ". The grid comes first in <<<grid, block>>>.";
+  }
+  if (block.z > card::kBlockDepth) return "A block is at most 64 threads deep in z.";
+  if (grid.x > card::kGridWidth || std::max(grid.y, grid.z) > card::kGridHeight) {
+    return "A grid is at most 2147483647 blocks in x and 65535 in y and z.";
+  }
+  if (launch.dynamic_shared > kernel.max_dynamic_shared) {
+    return "It asks for " + std::to_string(launch.dynamic_shared) +
+           " bytes of dynamic shared memory; the limit is " +
+           std::to_string(kernel.max_dynamic_shared) + " until cudaFuncSetAttribute raises it.";
+  }
+  if (kernel.info.static_shared_bytes > card::kSharedPerBlock) {
+    return "It declares more than 48 KiB of shared memory. Beyond that, it must be dynamic.";
+  }
+  return "";
+}
+
+void copy_arguments(Launch& launch, const void* const* arguments) {
+  const KernelInfo& info = launch.kernel->info;
+  for (int i = 0; i < info.parameter_count; ++i) {
+    const size_t size = info.parameters[i].size;
+    const size_t offset = launch.arguments.size();
+    const size_t unit = Launch::kArgumentAlignment;
+    launch.offsets.push_back(offset);
+    launch.arguments.resize(offset + (size + unit - 1) / unit * unit);
+    std::memcpy(&launch.arguments[offset], arguments[i], size);
+  }
+}
+
+void name_arguments(const Launch& launch) {
+  for (size_t i = launch.offsets.size(); i-- > 0;) {
+    Allocation* allocation = allocation_near(launch.pointer_argument(i));
+    if (allocation == nullptr || allocation->has_fixed_name) continue;
+    const bool is_start = allocation->base == launch.pointer_argument(i);
+    allocation->name = is_start ? launch.kernel->parameter_names[i] : "";
+    allocation->element_size = launch.kernel->info.parameters[i].pointee_size;
+  }
+}
+
+void launch_kernel(Kernel& kernel, const Configuration& configuration, const void* const* arguments,
+                   bool cooperative) {
+  Stream& stream = stream_of(configuration.stream);
+  Launch launch;
+  launch.kernel = &kernel;
+  launch.grid = configuration.grid;
+  launch.block = configuration.block;
+  launch.dynamic_shared = configuration.shared;
+  launch.cooperative = cooperative;
+  launch.device = stream.device;
+  const std::string name = std::string("kernel `") + kernel.info.name + "`";
+  if (const std::string why = objection(launch); !why.empty()) {
+    fail_with(cudaErrorInvalidValue, "failed-launch", name + " was never run, and nobody checked",
+              why + " A launch reports failure only through cudaGetLastError().");
+  }
+  require(stream.device == current_device(), cudaErrorInvalidResourceHandle);
+  if (cooperative) {
+    const int each = blocks_per_multiprocessor(
+        launch.threads_per_block(), kernel.info.static_shared_bytes + launch.dynamic_shared);
+    if (launch.blocks() > uint64_t{card::kMultiprocessors} * each) {
+      fail_with(cudaErrorCooperativeLaunchTooLarge, "failed-launch", name + " was never run",
+                "A cooperative grid must fit on the card at once: here, " +
+                    std::to_string(card::kMultiprocessors * each) +
+                    " blocks. Size it with cudaOccupancyMaxActiveBlocksPerMultiprocessor.");
+    }
+  }
+  copy_arguments(launch, arguments);
+  enqueue(stream, {name, [launch](const Operation& operation) {
+                     name_arguments(launch);
+                     set_sticky_error(run_grid(launch, operation));
+                   }});
+}
+
+}  // namespace
+
+std::deque<Kernel>& all_kernels() {
+  static auto* const all = new std::deque<Kernel>;
+  return *all;
+}
+
+uintptr_t Launch::pointer_argument(size_t index) const {
+  uintptr_t pointer = 0;
+  if (kernel->info.parameters[index].pointee_size != 0) {
+    std::memcpy(&pointer, &arguments[offsets[index]], sizeof pointer);
+  }
+  return pointer;
+}
+
+int blocks_per_multiprocessor(unsigned threads, size_t shared_bytes) {
+  const int by_threads = card::kThreadsPerMultiprocessor / int((threads + 31) / 32 * 32);
+  const size_t each = (shared_bytes + 127) / 128 * 128 + card::kSharedReservedPerBlock;
+  return std::min(
+      {by_threads, int(card::kSharedPerMultiprocessor / each), card::kBlocksPerMultiprocessor});
+}
+
+void configure(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
+  if (current != nullptr) refuse("a launch from device code (dynamic parallelism)", LAB_CALLER);
+  configurations.push_back({grid, block, shared, stream});
+}
+
+bool enter_kernel(const KernelInfo& info) {
+  const auto lock = lock_emulator();
+  static auto* const by_return_address = new std::unordered_map<uintptr_t, Kernel*>;
+  Kernel*& kernel = (*by_return_address)[LAB_CALLER];
+  if (kernel == nullptr) {
+    kernel = &all_kernels().emplace_back();
+    kernel->address = reinterpret_cast<const void*>(system::function_containing(LAB_CALLER));
+    kernel->info = info;
+    kernel->max_dynamic_shared =
+        card::kSharedPerBlock - std::min(card::kSharedPerBlock, info.static_shared_bytes);
+    std::istringstream names(info.parameter_names);
+    for (std::string name; names >> name;) kernel->parameter_names.push_back(name);
+    // A parameter pack has one name for all its members.
+    kernel->parameter_names.resize(info.parameter_count, "");
+  }
+  entered = kernel;
+  return !only_asking;
+}
+
+void bind_arguments(const void* const* arguments) {
+  // No address of its own: the line to blame is the call that led into the kernel.
+  api(
+      [&] {
+        if (configurations.empty()) {
+          fail_with(cudaErrorMissingConfiguration, "failed-launch",
+                    std::string("kernel `") + entered->info.name + "` is called like a function",
+                    "Launch it with <<<blocks, threads>>>.");
+        }
+        launch_kernel(*entered, configurations.back(), arguments, false);
+      },
+      0);
+  if (!configurations.empty()) configurations.pop_back();
+}
+
+}  // namespace lab::emu
+
+using namespace lab::emu;
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared, cudaStream_t stream) {
+  return api([&] {
+    launch_kernel(kernel_at(kernel), {grid, block, shared, stream}, arguments, false);
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared, cudaStream_t stream) {
+  return api([&] {
+    launch_kernel(kernel_at(kernel), {grid, block, shared, stream}, arguments, true);
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* address, cudaFuncAttribute attribute, int value) {
+  return api([&] {
+    Kernel& kernel = kernel_at(address);
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
+    require(value >= 0 && value + kernel.info.static_shared_bytes <= card::kSharedPerBlockOptIn);
+    kernel.max_dynamic_shared = value;
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* address) {
+  return api([&] {
+    const Kernel& kernel = kernel_at(address);
+    *attributes = {};
+    attributes->sharedSizeBytes = kernel.info.static_shared_bytes;
+    attributes->maxThreadsPerBlock = thread_limit(kernel);
+    attributes->numRegs = card::kRegistersPerThread;
+    attributes->ptxVersion = attributes->binaryVersion = 10 * card::kMajor + card::kMinor;
+    attributes->maxDynamicSharedSizeBytes = int(kernel.max_dynamic_shared);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* address,
+                                                          int block_size, size_t shared) {
+  return api([&] {
+    const Kernel& kernel = kernel_at(address);
+    require(block_size > 0);
+    const bool fits = block_size <= thread_limit(kernel) && shared <= kernel.max_dynamic_shared;
+    *blocks =
+        fits ? blocks_per_multiprocessor(block_size, kernel.info.static_shared_bytes + shared) : 0;
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* min_grid, int* block_size, const void* address,
+                                               size_t shared, int block_size_limit) {
+  return api([&] {
+    const Kernel& kernel = kernel_at(address);
+    const int limit = std::min(thread_limit(kernel),
+                               block_size_limit > 0 ? block_size_limit : card::kThreadsPerBlock);
+    int most_threads = 0;
+    *min_grid = *block_size = 0;
+    for (int size = limit; size > 0; size = (size - 1) / 32 * 32) {
+      const int blocks = blocks_per_multiprocessor(size, kernel.info.static_shared_bytes + shared);
+      if (blocks * size <= most_threads) continue;
+      most_threads = blocks * size;
+      *block_size = size;
+      *min_grid = blocks * card::kMultiprocessors;
+    }
+  });
+}

@@ -1,0 +1,14 @@
+// cp.async: copies from global to shared memory that arrive only when waited for.
+#pragma once
+
+#include "thread.hpp"
+
+namespace lab::emu {
+
+void start_async_copy(Thread& thread, uintptr_t to, uintptr_t from, unsigned size,
+                      unsigned source_size, uintptr_t pc);
+// Finishes all committed groups but the newest `groups_left`.
+void land_async_copies(Thread& thread, unsigned groups_left);
+void land_all_async_copies(Thread& thread);
+
+}  // namespace lab::emu

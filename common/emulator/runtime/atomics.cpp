@@ -1,0 +1,28 @@
+#include "atomics.hpp"
+
+#include <string_view>
+
+#include "lab_emulator/atomics.hpp"
+
+using namespace lab::emu;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
+#define LAB_DEFINE_ATOMIC(name, T, update)                                                   \
+  T name(T* address, T value) {                                                              \
+    constexpr bool kNeedsOld = std::string_view(#name) != "atomicExch";                      \
+    return atomic_update(                                                                    \
+        address, LAB_CALLER, [&]([[maybe_unused]] T old) { return static_cast<T>(update); }, \
+        kNeedsOld);                                                                          \
+  }
+#define LAB_DEFINE_CAS(T)                                                       \
+  T atomicCAS(T* address, T expected, T value) {                                \
+    return atomic_update(address, LAB_CALLER,                                   \
+                         [&](T old) { return old == expected ? value : old; }); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+LAB_ATOMICS(LAB_DEFINE_ATOMIC)
+LAB_CAS_TYPES(LAB_DEFINE_CAS)
+
+void __threadfence_block() { fence(device_thread("__threadfence_block", LAB_CALLER), false); }
+
+void __threadfence() { fence(device_thread("__threadfence", LAB_CALLER), true); }

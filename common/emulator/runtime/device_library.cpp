@@ -1,0 +1,108 @@
+// printf, assert, malloc and the other odd functions of device code.
+#include <cstdio>
+#include <cstdlib>
+
+#include "findings.hpp"
+#include "interposed.hpp"
+#include "lab_emulator/builtins.hpp"
+#include "scheduler.hpp"
+#include "shared_memory.hpp"
+
+namespace lab::emu {
+namespace {
+
+bool muted = false;
+
+[[noreturn]] void stop(Thread& thread, uintptr_t pc, const std::string& title, cudaError_t error) {
+  add_finding({"assertion",
+               title,
+               "On a GPU this ends the kernel, and every later CUDA call fails.",
+               {{pass_site(thread, pc, SiteKind::WarpOperation), describe(thread), "stops at"}}});
+  abort_grid(thread, error);
+}
+
+}  // namespace
+
+void mute_device_output() { muted = true; }
+
+int print(const char* format, va_list arguments) {
+  if (current == nullptr) return std::vprintf(format, arguments);
+  if (!muted) {
+    std::vprintf(format, arguments);
+  } else if (static bool warned = false; !std::exchange(warned, true)) {
+    std::fputs(
+        "note: a kernel's printf was lost, as on a GPU: the program ended without\n"
+        "      cudaDeviceSynchronize().\n",
+        stderr);
+  }
+  step_aside(*current);  // a warp prints one statement for all its lanes before the next
+  return 0;
+}
+
+void fail_assertion(const char* condition, const char* file, unsigned line, const char* function,
+                    uintptr_t pc) {
+  if (current != nullptr) {
+    stop(*current, pc, std::string("assert(") + condition + ") failed", cudaErrorAssert);
+  }
+  std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+  std::abort();
+}
+
+void* allocate_anywhere(size_t size) {
+  if (current == nullptr) return std::malloc(size);
+  const Allocation* allocation =
+      allocate(size, Space::Device, current->block->grid->launch->device);
+  return allocation != nullptr ? reinterpret_cast<void*>(allocation->base) : nullptr;
+}
+
+void* new_anywhere(size_t size) {
+  return current == nullptr ? ::operator new(size) : allocate_anywhere(size);
+}
+
+void free_anywhere(void* pointer, uintptr_t pc) {
+  Allocation* allocation = allocation_near(pointer);
+  if (allocation == nullptr) return std::free(pointer);
+  const auto lock = lock_emulator();
+  if (current != nullptr) {
+    const Site* site = pass_site(*current, pc, SiteKind::WarpOperation);
+    if (allocation->freed_at == nullptr) release(*allocation, site);
+    return;
+  }
+  const Site* site = host_site(host_stack(pc), SiteKind::Entry);
+  if (repeat_finding("device-pointer", site)) return;
+  add_finding({"device-pointer",
+               "free or delete is given memory that CUDA allocated",
+               "Release it with cudaFree, or with cudaFreeHost if it is pinned.",
+               {{site, "the host", "frees"}}});
+}
+
+}  // namespace lab::emu
+
+using namespace lab::emu;
+
+long long clock64() {
+  static long long cycles = 0;
+  return cycles += 100;
+}
+
+void __nanosleep(unsigned) { note_poll(device_thread("__nanosleep", LAB_CALLER)); }
+
+void __trap() {
+  stop(device_thread("__trap", LAB_CALLER), LAB_CALLER, "the kernel traps", cudaErrorLaunchFailure);
+}
+
+unsigned __isShared(const void* pointer) {
+  return unsigned(shared_array_near(reinterpret_cast<uintptr_t>(pointer)) != nullptr);
+}
+
+unsigned __isGlobal(const void* pointer) { return unsigned(allocation_near(pointer) != nullptr); }
+
+unsigned long __cvta_generic_to_shared(const void* pointer) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  const SharedArray* array = shared_array_near(address);
+  return array != nullptr ? window_address(*array, address) : ~0U;
+}
+
+void* __cvta_shared_to_generic(unsigned long address) {
+  return reinterpret_cast<void*>(from_window(address));
+}

@@ -1,0 +1,9 @@
+// Which of the emulated cards is current, and which can see each other's memory.
+#pragma once
+
+namespace lab::emu {
+
+int current_device();
+bool can_reach(int device, int owner);
+
+}  // namespace lab::emu

@@ -1,0 +1,48 @@
+#include "findings.hpp"
+
+#include <utility>
+
+#include "host.hpp"
+#include "report.hpp"
+#include "thread.hpp"
+
+namespace lab::emu {
+namespace {
+
+std::vector<Finding>& findings() {
+  static auto* const all = new std::vector<Finding>;
+  return *all;
+}
+
+}  // namespace
+
+bool repeat_finding(std::string_view kind, const Site* site, const Site* other) {
+  for (Finding& finding : findings()) {
+    const Site* first = finding.witnesses.front().site;
+    const Site* last = finding.witnesses.back().site;
+    const bool same_place =
+        other == nullptr ? first == site
+                         : (first == site && last == other) || (first == other && last == site);
+    if (same_place && finding.kind == kind) {
+      ++finding.count;
+      return true;
+    }
+  }
+  return false;
+}
+
+void add_finding(Finding finding) { findings().push_back(std::move(finding)); }
+
+std::vector<Finding> take_findings() { return std::exchange(findings(), {}); }
+
+void refuse(const std::string& feature, uintptr_t pc) {
+  const Site* site = current != nullptr ? pass_site(*current, pc, SiteKind::WarpOperation)
+                                        : host_site(host_stack(pc), SiteKind::Entry);
+  add_finding({"unsupported",
+               feature + " is not emulated",
+               "Run this file on a GPU.",
+               {{site, "", "needs it"}}});
+  report_and_exit(2);
+}
+
+}  // namespace lab::emu

@@ -1,0 +1,132 @@
+#include "handoffs.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "thread.hpp"
+
+namespace lab::emu {
+
+struct ReleaseLog {
+  struct Release {
+    size_t position;
+    Outlook outlook;
+    std::shared_ptr<const std::vector<Fence>> fences;  // all of that block's
+  };
+  struct Inherited {
+    size_t position;
+    LogPrefix prefix;
+  };
+
+  size_t length = 0;
+  std::unordered_map<uint32_t, std::vector<Release>> by_block;
+  std::vector<Inherited> inherited;  // what the releasing threads had acquired elsewhere
+};
+
+struct ReleaseLogs {
+  std::map<std::pair<uintptr_t, uint32_t>, ReleaseLog> by_place;
+};
+
+namespace {
+
+// Each block has its own shared memory at the same addresses.
+std::pair<uintptr_t, uint32_t> place(const Thread& thread, uintptr_t address) {
+  return {address, in_arena(address) ? 0 : thread.block->serial};
+}
+
+Outlook outlook_of(const Thread& thread) {
+  Outlook outlook{thread.id, ++thread.block->grid->clock, thread.block->barrier_clock, {}};
+  for (unsigned lane = 0; lane < 32; ++lane) {
+    outlook.lane_clocks[lane] = thread.warp->last_sync(thread.lane(), lane);
+  }
+  return outlook;
+}
+
+Acquired all_acquired(const Thread& thread) {
+  Acquired all = thread.acquired;
+  merge(all, thread.block->acquired);
+  return all;
+}
+
+bool released_in(const LogPrefix& prefix, const Stamp& earlier, bool same_block) {
+  const auto found = prefix.log->by_block.find(earlier.block);
+  if (found == prefix.log->by_block.end()) return false;
+  return std::any_of(found->second.rbegin(), found->second.rend(), [&](const auto& release) {
+    if (release.position >= prefix.length || !release.fences) return false;
+    return std::any_of(release.fences->rbegin(), release.fences->rend(), [&](const Fence& fence) {
+      return (same_block || fence.reaches_other_blocks) &&
+             fence.outlook.has_seen(earlier.thread, earlier.clock) &&
+             release.outlook.has_seen(fence.outlook.thread, fence.outlook.clock);
+    });
+  });
+}
+
+}  // namespace
+
+bool Outlook::has_seen(uint32_t other_thread, uint32_t other_clock) const {
+  if (other_thread == thread) return other_clock < clock;
+  return other_clock < barrier_clock ||
+         (other_thread / 32 == thread / 32 && other_clock < lane_clocks[other_thread % 32]);
+}
+
+void merge(Acquired& into, const Acquired& from) {
+  for (const LogPrefix& prefix : from) {
+    const auto same = std::find_if(into.begin(), into.end(),
+                                   [&](const LogPrefix& mine) { return mine.log == prefix.log; });
+    if (same == into.end()) {
+      into.push_back(prefix);
+    } else {
+      same->length = std::max(same->length, prefix.length);
+    }
+  }
+}
+
+void fence(Thread& thread, bool reaches_other_blocks) {
+  auto& fences = thread.block->fences;
+  if (!fences) fences = std::make_shared<std::vector<Fence>>();
+  fences->push_back({outlook_of(thread), reaches_other_blocks});
+  thread.has_fenced = true;
+  thread.last_idle_atomic = nullptr;
+}
+
+void acquire(Thread& thread, uintptr_t address) {
+  const auto& logs = thread.block->grid->release_logs;
+  if (!logs) return;
+  const auto found = logs->by_place.find(place(thread, address));
+  if (found == logs->by_place.end()) return;
+  merge(thread.acquired, {{&found->second, found->second.length}});
+}
+
+void release(Thread& thread, uintptr_t address) {
+  const Block& block = *thread.block;
+  if (!block.fences) return;
+  auto& logs = block.grid->release_logs;
+  if (!logs) logs = std::make_shared<ReleaseLogs>();
+  ReleaseLog& log = logs->by_place[place(thread, address)];
+  log.by_block[block.serial].push_back({log.length, outlook_of(thread), block.fences});
+  for (const LogPrefix& prefix : all_acquired(thread)) {
+    if (prefix.log != &log) log.inherited.push_back({log.length, prefix});
+  }
+  ++log.length;
+}
+
+bool was_handed_over(const Stamp& earlier, const Thread& thread) {
+  if (!thread.block->grid->release_logs) return false;
+  Acquired pending = all_acquired(thread);
+  std::unordered_map<const ReleaseLog*, size_t> searched;
+  while (!pending.empty()) {
+    const LogPrefix prefix = pending.back();
+    pending.pop_back();
+    if (searched[prefix.log] >= prefix.length) continue;
+    searched[prefix.log] = prefix.length;
+    if (released_in(prefix, earlier, earlier.block == thread.block->serial)) return true;
+    for (const auto& inherited : prefix.log->inherited) {
+      if (inherited.position < prefix.length) pending.push_back(inherited.prefix);
+    }
+  }
+  return false;
+}
+
+}  // namespace lab::emu

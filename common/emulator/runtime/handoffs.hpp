@@ -1,0 +1,46 @@
+// Order between threads that comes from a fence followed by an atomic.
+//
+// A thread that fences and then changes an atomic *releases* what it wrote before the fence. A
+// thread that later touches the same atomic *acquires* it. Vector clocks over a million threads
+// would be too large, so each atomic keeps a log of its releases, a thread remembers how much of
+// which logs it has seen, and the logs are searched only when two accesses would otherwise race.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "shadow.hpp"
+
+namespace lab::emu {
+
+struct Thread;
+struct ReleaseLog;
+
+// What one thread knew of its own block at one moment.
+struct Outlook {
+  uint32_t thread, clock, barrier_clock;
+  std::array<uint32_t, 32> lane_clocks;
+
+  [[nodiscard]] bool has_seen(uint32_t other_thread, uint32_t other_clock) const;
+};
+
+struct Fence {
+  Outlook outlook;
+  bool reaches_other_blocks;
+};
+
+// The first `length` releases of a log.
+struct LogPrefix {
+  const ReleaseLog* log;
+  size_t length;
+};
+using Acquired = std::vector<LogPrefix>;
+void merge(Acquired& into, const Acquired& from);
+
+void fence(Thread& thread, bool reaches_other_blocks);
+void acquire(Thread& thread, uintptr_t address);
+void release(Thread& thread, uintptr_t address);
+bool was_handed_over(const Stamp& earlier, const Thread& thread);
+
+}  // namespace lab::emu

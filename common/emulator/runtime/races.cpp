@@ -1,0 +1,222 @@
+#include "races.hpp"
+
+#include <algorithm>
+
+#include "findings.hpp"
+
+namespace lab::emu {
+
+bool has_pending_writes = false;
+
+namespace {
+
+struct Conflict {
+  Stamp earlier, later;
+  const Array* array;
+  uintptr_t address;
+};
+
+struct PendingWrite {
+  Conflict conflict;
+  size_t size;
+  uint32_t old_bytes;
+};
+
+std::vector<PendingWrite>& pending_writes() {
+  static auto* const all = new std::vector<PendingWrite>;
+  return *all;
+}
+
+// Whether barriers or streams put `earlier` before the access that `who` is making.
+bool plainly_ordered(const Stamp& earlier, const Accessor& who) {
+  if (earlier.block == who.stamp.block) {
+    if (earlier.thread == who.stamp.thread) return true;
+    const Thread& thread = *who.thread;
+    return earlier.clock < thread.block->barrier_clock ||
+           (earlier.thread / 32 == thread.id / 32 &&
+            earlier.clock < thread.warp->last_sync(thread.lane(), earlier.thread % 32));
+  }
+  if (earlier.block == 0) return true;
+  if (who.operation->owns(earlier.block))
+    return earlier.clock < who.thread->block->grid->sync_clock;
+  return who.operation->follows(operation_of(earlier.block));
+}
+
+bool ordered(const Stamp& earlier, const Accessor& who) {
+  return plainly_ordered(earlier, who) ||
+         (who.thread != nullptr && was_handed_over(earlier, *who.thread));
+}
+
+bool reads(const Site& site) {
+  return site.kind == SiteKind::Read || site.kind == SiteKind::VolatileRead;
+}
+
+std::string advice_for(const Stamp& a, const Stamp& b) {
+  const Operation &first = operation_of(a.block), &second = operation_of(b.block);
+  if (first.stream == kHostStream || second.stream == kHostStream) {
+    return "The host does not wait for the GPU's work here. Call cudaDeviceSynchronize() or "
+           "cudaStreamSynchronize() before touching this memory.";
+  }
+  if (&first != &second) {
+    return "They are in different streams, and nothing makes one wait for the other. Record an "
+           "event after the first and cudaStreamWaitEvent for it before the second.";
+  }
+  if (a.block != b.block) {
+    return "Blocks run in any order, and __syncthreads() does not reach across them. Give each "
+           "its own element, use an atomic, or finish in a second kernel.";
+  }
+  if (a.thread / 32 == b.thread / 32) {
+    return "No barrier separates them, and even the lanes of one warp need not run in step. Put "
+           "__syncthreads() or __syncwarp() between them, or use an atomic.";
+  }
+  return "No barrier separates them, so a GPU may run them in either order. Put __syncthreads() "
+         "between them, or use an atomic.";
+}
+
+void report(const Conflict& conflict) {
+  Stamp a = conflict.earlier, b = conflict.later;
+  if (repeat_finding("race", &site_by_id(a.site), &site_by_id(b.site))) return;
+  if (reads(site_by_id(b.site))) std::swap(a, b);  // the reader is the one who gets hurt
+  const bool same_operation = operation_of(a.block).owns(b.block);
+  const auto witness = [&](const Stamp& stamp) {
+    const Site& site = site_by_id(stamp.site);
+    const Operation& operation = operation_of(stamp.block);
+    const std::string where = !same_operation && operation.is_kernel ? " in " + operation.name : "";
+    return Witness{&site, describe(stamp) + where,
+                   reads(site)                     ? "reads"
+                   : site.kind == SiteKind::Atomic ? "updates"
+                                                   : "writes"};
+  };
+  add_finding({"race",
+               "race on " + conflict.array->describe(conflict.address),
+               advice_for(a, b),
+               {witness(a), witness(b)},
+               conflict.array->name});
+}
+
+// One cell of a shadow page, as one access meets it.
+class Cell {
+ public:
+  Cell(const Accessor& who, const Array& array, ShadowPage& page, uintptr_t address)
+      : who_(who),
+        array_(array),
+        page_(page),
+        address_(address),
+        index_((address - array.base) % ShadowPage::kBytes >> page.shift()) {}
+
+  void read(bool is_volatile) {
+    check(kWriter);
+    if (!is_volatile) {  // polling a flag with a volatile read is what atomics expect
+      check(kAtomic);
+      check(kOtherAtomic);
+    }
+    remember(kReader, kOtherReader);
+  }
+
+  void update() {
+    check(kWriter);
+    for (Role role : {kReader, kOtherReader}) {
+      const Stamp* reader = unordered(role);
+      if (reader != nullptr && site_by_id(reader->site).kind != SiteKind::VolatileRead) {
+        report(conflict_with(*reader));
+      }
+    }
+    remember(kAtomic, kOtherAtomic);
+  }
+
+  void write() {
+    check(kReader);
+    check(kOtherReader);
+    // Atomics on one place happen one after another, so a write that follows the newest follows
+    // them all. That is how the last block may reset a counter.
+    check(has(kOtherAtomic) ? kOtherAtomic : kAtomic);
+    if (const Stamp* writer = unordered(kWriter)) defer(conflict_with(*writer));
+    for (Role role : {kAtomic, kOtherAtomic}) {
+      if (has(role)) page_.stamps(role)[index_] = {};
+    }
+    page_.make_stamps(kWriter)[index_] = who_.stamp;
+  }
+
+ private:
+  [[nodiscard]] bool has(Role role) const {
+    return page_.stamps(role) != nullptr && page_.stamps(role)[index_].block != 0;
+  }
+
+  [[nodiscard]] const Stamp* unordered(Role role) const {
+    if (!has(role)) return nullptr;
+    const Stamp& stamp = page_.stamps(role)[index_];
+    return ordered(stamp, who_) ? nullptr : &stamp;
+  }
+
+  [[nodiscard]] Conflict conflict_with(const Stamp& earlier) const {
+    return {earlier, who_.stamp, &array_, address_};
+  }
+
+  void check(Role role) const {
+    if (const Stamp* earlier = unordered(role)) report(conflict_with(*earlier));
+  }
+
+  void defer(const Conflict& conflict) const {
+    PendingWrite write{conflict, size_t{1} << page_.shift(), 0};
+    std::memcpy(&write.old_bytes, reinterpret_cast<const void*>(address_), write.size);
+    pending_writes().push_back(write);
+    has_pending_writes = true;
+  }
+
+  // Keeps the oldest access that is not ordered before this one, and this one.
+  void remember(Role oldest, Role newest) {
+    Stamp& first = page_.make_stamps(oldest)[index_];
+    if (!plainly_ordered(first, who_)) {
+      page_.make_stamps(newest)[index_] = who_.stamp;
+      return;
+    }
+    first = who_.stamp;
+    if (has(newest)) {
+      Stamp& second = page_.stamps(newest)[index_];
+      if (plainly_ordered(second, who_))
+        second = {};
+      else
+        std::swap(first, second);
+    }
+  }
+
+  const Accessor& who_;
+  const Array& array_;
+  ShadowPage& page_;
+  uintptr_t address_;
+  size_t index_;
+};
+
+}  // namespace
+
+void check_for_races(const Accessor& who, SiteKind kind, const Array& array, Shadow& shadow,
+                     uintptr_t address, size_t size) {
+  for (const uintptr_t end = address + size; address < end;) {
+    ShadowPage& page = shadow.page(address - array.base);
+    page.fit(address - array.base, std::min<size_t>(end - address, 4));
+    Cell cell(who, array, page, address);
+    if (kind == SiteKind::Read || kind == SiteKind::VolatileRead) {
+      cell.read(kind == SiteKind::VolatileRead);
+    } else if (kind == SiteKind::Atomic) {
+      cell.update();
+    } else {
+      cell.write();
+    }
+    address += size_t{1} << page.shift();
+  }
+}
+
+void judge_pending_writes() {
+  for (const PendingWrite& write : pending_writes()) {
+    const auto* now = reinterpret_cast<const void*>(write.conflict.address);
+    if (std::memcmp(now, &write.old_bytes, write.size) != 0) report(write.conflict);
+  }
+  forget_pending_writes();
+}
+
+void forget_pending_writes() {
+  pending_writes().clear();
+  has_pending_writes = false;
+}
+
+}  // namespace lab::emu

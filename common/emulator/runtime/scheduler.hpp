@@ -1,0 +1,21 @@
+// Runs a launch: one block at a time, one warp at a time, one lane at a time.
+#pragma once
+
+#include "thread.hpp"
+
+namespace lab::emu {
+
+// Exported for `lab debug`, which stops here.
+LAB_EXPORT cudaError_t run_grid(const Launch& launch, Operation operation);
+
+// Stops the current thread until something puts it back in its warp's `ready` mask.
+void block_on(Thread& thread, unsigned& reason);
+// Lets the other lanes of the warp catch up.
+void step_aside(Thread& thread);
+// Notes a look at a flag that changed nothing. After many, other warps and blocks get to run.
+void note_poll(Thread& thread);
+
+// Ends the launch as a card does after a fault. The first never returns to its caller.
+[[noreturn]] void abort_grid(Thread& thread, cudaError_t error);
+
+}  // namespace lab::emu

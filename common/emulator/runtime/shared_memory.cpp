@@ -1,0 +1,120 @@
+#include "shared_memory.hpp"
+
+#include <algorithm>
+
+#include "card.hpp"
+
+// `extern __shared__` arrays outside any function are linked straight to this name.
+extern "C" LAB_EXPORT unsigned char lab_dynamic_shared[];
+
+namespace lab::emu {
+namespace {
+
+constexpr int kWindowBits = 20;
+constexpr size_t kDynamicBytes = 256 * card::kKiB;
+static_assert(2 * kSharedGuard + kDynamicBytes <= size_t{1} << kWindowBits);
+static_assert(card::kSharedPerBlockOptIn <= kDynamicBytes && kSharedGuard == 262144);
+
+}  // namespace
+}  // namespace lab::emu
+
+// C++ cannot put a name in the middle of an array, with a guard on either side.
+asm(".pushsection .bss\n"
+    ".balign 1024\n"
+    ".zero 262144\n"
+    ".globl lab_dynamic_shared\n"
+    ".type lab_dynamic_shared, STT_OBJECT\n"
+    ".size lab_dynamic_shared, 262144\n"
+    "lab_dynamic_shared: .zero 524288\n"
+    ".popsection");
+
+namespace lab::emu {
+namespace {
+
+std::deque<SharedArray>& arrays() {
+  static auto* const all = [] {
+    auto* list = new std::deque<SharedArray>(1);
+    list->front().base = reinterpret_cast<uintptr_t>(lab_dynamic_shared);
+    list->front().is_shared = list->front().is_dynamic = true;
+    return list;
+  }();
+  return *all;
+}
+
+bool is_near(const SharedArray& array, uintptr_t address) {
+  const size_t size = array.is_dynamic ? kDynamicBytes : array.size;
+  return address - (array.base - kSharedGuard) < size + 2 * kSharedGuard;
+}
+
+}  // namespace
+
+SharedArray* shared_array_near(uintptr_t address) {
+  static std::array<SharedArray*, 4> recent{};
+  for (SharedArray* array : recent) {
+    if (array != nullptr && is_near(*array, address)) return array;
+  }
+  for (SharedArray& array : arrays()) {
+    if (!is_near(array, address)) continue;
+    std::rotate(recent.begin(), recent.end() - 1, recent.end());
+    return recent.front() = &array;
+  }
+  return nullptr;
+}
+
+Shadow& shadow_of(const SharedArray& array, Block& block) {
+  if (block.shared.size() <= array.index) block.shared.resize(arrays().size());
+  Block::SharedState& state = block.shared[array.index];
+  if (!state.touched) {
+    state.touched = true;
+    state.shadow.resize(array.size);
+    state.shadow.wipe();
+    poison(reinterpret_cast<void*>(array.base), array.size);
+  }
+  return state.shadow;
+}
+
+uint32_t window_address(const SharedArray& array, uintptr_t address) {
+  return uint32_t((array.index << kWindowBits) + kSharedGuard + (address - array.base));
+}
+
+uintptr_t from_window(uint64_t address) {
+  const size_t index = uint32_t(address) >> kWindowBits;
+  if (index >= arrays().size()) return uint32_t(address);  // a wild pointer, and reported as one
+  return arrays()[index].base + address % (1U << kWindowBits) - kSharedGuard;
+}
+
+void size_dynamic_shared(size_t bytes) { arrays().front().size = bytes; }
+
+void save_shared(Block& block) {
+  block.saved_shared.clear();
+  for (const SharedArray& array : arrays()) {
+    const auto* start = reinterpret_cast<const unsigned char*>(array.base);
+    block.saved_shared.insert(block.saved_shared.end(), start, start + array.size);
+  }
+}
+
+void restore_shared(Block& block) {
+  if (block.saved_shared.empty()) return;
+  const unsigned char* saved = block.saved_shared.data();
+  for (const SharedArray& array : arrays()) {
+    std::memcpy(reinterpret_cast<void*>(array.base), saved, array.size);
+    saved += array.size;
+  }
+}
+
+void declare_shared(const volatile void* address, size_t bytes, ArrayShape shape) {
+  SharedArray& array = arrays().emplace_back();
+  array.base = reinterpret_cast<uintptr_t>(address);
+  array.size = bytes;
+  array.is_shared = true;
+  array.index = arrays().size() - 1;
+  array.take_shape(shape);
+}
+
+void* dynamic_shared(ArrayShape shape) {
+  SharedArray& array = arrays().front();
+  if (array.name != shape.name || array.element_size != shape.element_size) array.take_shape(shape);
+  return lab_dynamic_shared;
+}
+
+}  // namespace lab::emu

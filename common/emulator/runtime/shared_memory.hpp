@@ -1,0 +1,27 @@
+// The shared arrays of a program, which each block in turn gets to fill.
+#pragma once
+
+#include "thread.hpp"
+
+namespace lab::emu {
+
+struct SharedArray : Array {
+  size_t index = 0;
+  bool is_dynamic = false;
+};
+
+// The shared array that `address` is in or near, or null.
+SharedArray* shared_array_near(uintptr_t address);
+
+// The block's record of an array. The first look makes the contents garbage, as on a card.
+Shadow& shadow_of(const SharedArray& array, Block& block);
+
+// Shared addresses as PTX sees them: 32 bits, with each array starting at bank 0.
+uint32_t window_address(const SharedArray& array, uintptr_t address);
+uintptr_t from_window(uint64_t address);
+
+void size_dynamic_shared(size_t bytes);
+void save_shared(Block& block);
+void restore_shared(Block& block);
+
+}  // namespace lab::emu

@@ -1,0 +1,68 @@
+// Queued work. Nothing runs until something waits for it, and then only what that wait depends on,
+// so a program that forgets to synchronise never gets lucky.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "lab_emulator/runtime_types.hpp"
+#include "timeline.hpp"
+
+namespace lab::emu {
+
+struct Work {
+  std::string name;
+  std::function<void(const Operation&)> run;
+};
+
+// What a capture records. Its clocks count the capture's own streams, called lanes.
+struct Graph {
+  struct Node {
+    Work work;
+    size_t lane;
+    VectorClock clock;
+  };
+  std::vector<Node> nodes;
+  size_t lanes = 1;
+  bool invalidated = false;
+};
+
+struct Stream {
+  size_t id = 0;
+  int device = 0;
+  bool is_legacy = false;
+  bool waits_for_legacy = true;
+  bool destroyed = false;
+  int polls = 0;
+  VectorClock clock;
+
+  std::shared_ptr<Graph> capture;
+  size_t lane = 0;
+  VectorClock capture_clock;
+};
+
+Stream& new_stream(bool waits_for_legacy);
+Stream& stream_of(cudaStream_t handle);
+std::vector<Stream*> streams_capturing(const Graph& graph);
+
+// All that the next operation in a stream must follow.
+VectorClock dependencies(Stream& stream);
+void enqueue(Stream& stream, Work work);
+void enqueue_at(size_t stream, const VectorClock& clock, Work work);
+
+bool is_over(const VectorClock& clock);
+void wait_for(const VectorClock& clock);
+void wait_for_stream(Stream& stream);
+void wait_for_device(int device);
+void wait_for_everything();
+
+// True while the running operation is ordered against everything else, past and queued.
+bool running_alone();
+// The operation that a host access belongs to; null when there is nothing that it could race with.
+const Operation* host_operation();
+void run_on_host(const Operation& operation, const std::function<void()>& function);
+
+// A made-up clock that only makes later events later. It says nothing about speed.
+double virtual_milliseconds();
+
+}  // namespace lab::emu

@@ -1,0 +1,30 @@
+// All that the emulator asks of the operating system. A port starts here.
+#pragma once
+
+#include <cstdint>
+
+#include "sites.hpp"
+
+namespace lab::emu::system {
+
+// Address space that costs nothing and faults until made usable.
+uintptr_t reserve(size_t bytes);
+bool make_usable(uintptr_t start, size_t bytes);
+// Gives the pages back; they stay usable.
+void discard(uintptr_t start, size_t bytes);
+bool is_mapped(uintptr_t address);
+
+// Remembers the executable or module that holds `address` as the code under test.
+void adopt_program(uintptr_t address);
+// Where a return address lies within that program's file, or 0 if it is somewhere else.
+uintptr_t offset_in_program(uintptr_t pc);
+bool is_program_data(uintptr_t address);
+bool is_read_only(uintptr_t address);
+uintptr_t function_containing(uintptr_t pc);
+
+// Calls `handler` with a description and the faulting stack before a fatal signal ends the process.
+void on_crash(void (*handler)(const char* cause, const Stack& stack));
+
+[[noreturn]] void fail(const char* why);
+
+}  // namespace lab::emu::system

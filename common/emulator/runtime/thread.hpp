@@ -1,0 +1,145 @@
+// A running grid: its blocks, their warps and their threads.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fiber.hpp"
+#include "handoffs.hpp"
+#include "host.hpp"
+#include "kernels.hpp"
+#include "memory.hpp"
+#include "timeline.hpp"
+
+namespace lab::emu {
+
+struct Warp;
+struct Block;
+struct ReleaseLogs;
+
+// One step of one thread, kept until its warp is replayed for the counters.
+struct Event {
+  Site* site;
+  uint64_t value;  // a branch's outcome, or an address marked as below
+
+  static constexpr uint64_t kShared = uint64_t{1} << 63;
+  static constexpr uint64_t kNotCounted = 0;  // constant memory
+};
+
+// An operation that several lanes perform together. The last to arrive calls `complete`.
+struct Meeting {
+  const char* name = nullptr;
+  unsigned mask = 0;
+  void* payload = nullptr;
+  void (*complete)(Warp& warp, unsigned present) = nullptr;
+  bool needs_whole_warp = false;
+};
+
+struct AsyncCopy {
+  uintptr_t to;
+  std::array<unsigned char, 16> bytes;
+  unsigned size, group;
+  Site* site;
+};
+
+struct Thread {
+  Fiber fiber;
+  Site* site = nullptr;
+  Frame* frame = nullptr;
+  Block* block = nullptr;
+  Warp* warp = nullptr;
+  uint32_t id = 0;  // within the block
+  uint3 index{};
+  int fuel = 0;   // branches left before others get a turn
+  int polls = 0;  // fruitless looks at a flag in this turn
+  bool has_fenced = false;
+  const Site* last_idle_atomic = nullptr;
+
+  std::vector<Event> trace;
+  size_t replayed = 0;
+  const Site* last_replayed = nullptr;
+
+  Meeting meeting;
+  Acquired acquired;
+  std::vector<AsyncCopy> async_copies;
+  unsigned async_group = 0;
+
+  [[nodiscard]] unsigned lane() const { return id % 32; }
+  [[nodiscard]] unsigned bit() const { return 1U << lane(); }
+};
+
+struct Warp {
+  Thread* lanes = nullptr;
+  // Masks of lanes. A live lane is in exactly one of the other four.
+  unsigned live = 0;
+  unsigned ready = 0, meeting = 0, asking_who_is_active = 0, at_barrier = 0;
+
+  uint32_t sync_clock = 0;  // of the last __syncwarp of all its live lanes
+  std::vector<std::array<uint32_t, 32>> lane_clocks;  // once only some of them have synchronised
+
+  // What `other` did before this clock is ordered before whatever `lane` does next.
+  [[nodiscard]] uint32_t last_sync(unsigned lane, unsigned other) const {
+    return lane_clocks.empty() ? sync_clock : std::max(sync_clock, lane_clocks[lane][other]);
+  }
+};
+
+struct Grid {
+  const Launch* launch;
+  const Operation* operation;
+  bool counting;
+  uint32_t clock = 1;  // ticks at every synchronisation; stamps each access
+  uint32_t sync_clock = 0;
+  uint64_t idle_steps = 0;  // since a thread last finished
+  cudaError_t error = cudaSuccess;
+  std::shared_ptr<ReleaseLogs> release_logs = {};
+};
+
+struct Block {
+  Grid* grid = nullptr;
+  uint32_t serial = 0;
+  uint3 index{};
+  std::vector<Thread> threads;
+  std::vector<Warp> warps;
+  unsigned live = 0;
+
+  uint32_t barrier_clock = 0;
+  unsigned at_block_barrier = 0, at_grid_barrier = 0;
+  unsigned votes = 0, last_votes = 0, last_voters = 0;  // for __syncthreads_count
+  bool polled = false;                                  // some thread is waiting for a flag
+
+  Acquired acquired;
+  std::shared_ptr<std::vector<Fence>> fences;
+
+  struct SharedState {
+    Shadow shadow;
+    bool touched = false;
+  };
+  std::deque<SharedState> shared;           // by SharedArray::index
+  std::vector<unsigned char> saved_shared;  // while another block runs
+};
+
+// The CUDA thread that this host thread is running, or null in host code.
+extern LAB_FAST_THREAD_LOCAL Thread* current;
+
+template <class Visit>
+void for_each_lane(unsigned mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(unsigned(__builtin_ctz(mask)));
+}
+
+inline Site* pass_site(Thread& thread, uintptr_t pc, SiteKind kind, uint8_t size = 0,
+                       uint64_t value = 0) {
+  thread.site = next_site(thread.site, pc, thread.frame, kind, size);
+  if (thread.block->grid->counting) thread.trace.push_back({thread.site, value});
+  return thread.site;
+}
+
+// The current thread, for a function that only device code may call.
+Thread& device_thread(const char* function, uintptr_t pc);
+
+std::string describe(const Thread& thread);  // "thread 3 of block 0"
+
+}  // namespace lab::emu

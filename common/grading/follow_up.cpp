@@ -1,0 +1,70 @@
+// What may come after a rubric's test cases: a run on the GPU, or a debugger.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compile/debugger.hpp"
+#include "device/backend.hpp"
+#include "grading/session.hpp"
+#include "report/terminal.hpp"
+#include "report/text.hpp"
+
+namespace lab::rubric {
+
+void confirm_on_gpu(Session& state) {
+  const Backend backend = Backend::choose("gpu");
+  const KernelFile file(state.request.file);
+  const Target target = backend.target_for(file);
+  if (!target.is_gpu()) return;
+
+  for (size_t first = 0, next = 0; first < state.runs.size(); first = next) {
+    const Problem& problem = state.runs[first].problem;
+    Cases all;
+    for (; next < state.runs.size() && state.runs[next].problem.name == problem.name; ++next) {
+      all = all + state.runs[next].cases;
+    }
+    JudgeOptions options;
+    options.limits.memory_bytes = 0;  // the driver's mappings would count
+    if (!problem.gpu_size.empty()) {
+      all.push_back({problem.gpu_size, ""});
+      options.timer = TimerOptions{.seconds_each = 0.05};
+      if (fs::exists(state.request.solution)) {
+        const Build solution = build_module(KernelFile(state.request.solution), target,
+                                            problem.signature, problem.driver);
+        if (!solution.failure) options.baseline = solution.binary;
+      }
+    }
+    const Judgement judgement =
+        judge(problem, file, target, instantiate(problem, all, state.request.seed), options);
+    if (!judgement.correct()) {
+      state.grade.gpu_failure = judgement.headline + "\n" + judgement.detail;
+      return;
+    }
+    if (judgement.timing) state.grade.gpu_us = judgement.timing->median_us;
+    if (judgement.baseline_timing)
+      state.grade.solution_gpu_us = judgement.baseline_timing->median_us;
+  }
+}
+
+int debug_first_failure(const Session& state) {
+  const auto& runs = state.runs;
+  auto run =
+      std::find_if(runs.begin(), runs.end(), [](const Run& r) { return !r.judgement.correct(); });
+  if (run == runs.end()) run = runs.begin();
+  const Judgement& judgement = run->judgement;
+  if (judgement.verdict == Verdict::CompileError || judgement.verdict == Verdict::Unsupported) {
+    fmt::print(stderr, "{}{}", wrap(judgement.headline), judgement.detail);
+    return kExitCodeAtFault;
+  }
+  note(fmt::format(
+      "Debugging {}: {}.", run->problem.describe(run->cases[judgement.failed_instance]),
+      judgement.correct() ? "nothing fails, so this is the first case" : judgement.headline));
+  GradeRequest request = state.request;
+  request.debug = false;
+  return run_debugger(
+      {{this_program(), encode(request)},
+       {{kDebuggedCase, fmt::format("{} {}", run - runs.begin(), judgement.failed_instance)}}},
+      state.request.file, judgement.findings, state.request.debugger_arguments);
+}
+
+}  // namespace lab::rubric

@@ -1,0 +1,90 @@
+#include "grading/grader.hpp"
+
+#include <fmt/format.h>
+
+#include "check/random.hpp"
+#include "compile/toolchains.hpp"
+#include "platform/errors.hpp"
+#include "platform/layout.hpp"
+#include "platform/parallel.hpp"
+#include "report/terminal.hpp"
+
+namespace lab {
+namespace {
+
+// Named by everything that a grade depends on.
+fs::path record_for(const Exercise& exercise) {
+  std::string inputs =
+      emulator_identity() + read_file(exercise.rubric_program()) + read_file(exercise.file());
+  for (const fs::path& header : list_folder(exercise.file().parent_path())) {
+    const std::string extension = header.extension();
+    if (extension == ".h" || extension == ".hpp" || extension == ".cuh")
+      inputs += read_file(header);
+  }
+  return layout().cache / "grades" / fingerprint(inputs);
+}
+
+}  // namespace
+
+void build_rubrics(const std::vector<Exercise>& exercises) {
+  std::vector<std::string> targets;
+  targets.reserve(exercises.size());
+  for (const Exercise& exercise : exercises) targets.push_back(exercise.rubric_target());
+  build_targets(targets);
+}
+
+Grade run_rubric(const Exercise& exercise, GradeRequest request) {
+  const TemporaryFolder folder;
+  request.answer = folder / "grade.json";
+  request.solution = exercise.solution();
+  const Outcome outcome = run_captured({{exercise.rubric_program(), encode(request)}});
+  if (!outcome.ok()) {
+    throw UsageError(
+        fmt::format("the rubric of {} {}:\n{}", exercise.id(), outcome.describe(), outcome.output));
+  }
+  Grade grade = decode_grade(read_file(request.answer));
+  grade.id = exercise.id();
+  return grade;
+}
+
+bool is_started(const Exercise& exercise) {
+  return fs::exists(exercise.file()) &&
+         !same_source(read_file(exercise.file()), read_file(exercise.stub()));
+}
+
+Grade grade_student(const Exercise& exercise, uint64_t seed, const std::string& backend) {
+  if (!is_started(exercise)) {
+    Grade grade = run_rubric(exercise, {.file = "", .seed = seed});
+    grade.started = false;
+    return grade;
+  }
+  const fs::path record = record_for(exercise);
+  Grade grade = run_rubric(exercise, {.file = exercise.file(), .seed = seed, .backend = backend});
+  if (fs::exists(exercise.file()) &&
+      record == record_for(exercise)) {  // else it was saved again meanwhile
+    fs::create_directories(record.parent_path());
+    write_file(record, grade.status());
+  }
+  return grade;
+}
+
+std::vector<std::string> statuses(const std::vector<Exercise>& exercises) {
+  std::vector<Exercise> started;
+  std::copy_if(exercises.begin(), exercises.end(), std::back_inserter(started), is_started);
+  build_rubrics(started);
+
+  std::vector<std::string> all(exercises.size(), "not-started");
+  const Progress progress("Looking at your exercises");
+  parallel_for(exercises.size(), [&](size_t i) {
+    if (!is_started(exercises[i])) return;
+    if (const fs::path record = record_for(exercises[i]); fs::exists(record)) {
+      all[i] = read_file(record);
+      return;
+    }
+    Progress::update("Grading " + exercises[i].id());
+    all[i] = grade_student(exercises[i], fresh_seed(), "cpu").status();
+  });
+  return all;
+}
+
+}  // namespace lab

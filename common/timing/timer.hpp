@@ -1,0 +1,34 @@
+// The one timer behind every time that Kernel Lab shows.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "device/device.hpp"
+
+namespace lab {
+
+struct Timing {
+  double median_us = 0;
+  double spread = 0;  // half the distance between the quartiles, as a share of the median
+  int samples = 0;
+  bool synchronizes = false;  // so the host's share of the time is in it too
+};
+
+Timing summarise(std::vector<double> microseconds);
+
+struct TimerOptions {
+  double seconds_each = 0.25;  // slow work gets fewer samples
+  int most_samples = 50;
+  bool wait_for_device = false;  // for a stranger's code, which might hide work in a side stream
+};
+
+// Times each piece of work, taking turns, so that a drifting clock touches all alike.
+std::vector<Timing> time_together(const Device& device,
+                                  const std::vector<std::function<void()>>& work,
+                                  const TimerOptions& options = {});
+
+// Bytes read plus bytes written each second, by a large copy within the device.
+double copy_bandwidth(const Device& device);
+
+}  // namespace lab

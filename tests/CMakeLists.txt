@@ -1,0 +1,15 @@
+set(lab ${PROJECT_SOURCE_DIR}/lab)
+configure_file(../cmake/CTestCustom.cmake.in ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY)
+
+# The students' tests. `-L` takes a regular expression, so no other label may contain "lecture".
+file(GLOB rubrics RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS lecture*/*/rubric.cpp)
+foreach(rubric ${rubrics})
+  string(REGEX MATCH "^lecture(0?([0-9]+))/([^/]+)" _ ${rubric})
+  set(id ${CMAKE_MATCH_1})
+  set(name ${CMAKE_MATCH_3})
+  set(labels lecture${id} lecture${CMAKE_MATCH_2})
+  list(REMOVE_DUPLICATES labels)
+  add_executable(rubric_${id}_${name} ${rubric})
+  target_link_libraries(rubric_${id}_${name} PRIVATE lab_rubric)
+  lab_test(NAME ${id}/${name} LABELS ${labels} COMMAND ${lab} grade ${id}/${name} --for-ctest)
+endforeach()

@@ -1,0 +1,3 @@
+#include "lab/command_line.hpp"
+
+int main(int argc, char** argv) { return lab::run_command_line(argc, argv); }
