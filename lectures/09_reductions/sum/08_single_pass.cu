@@ -60,5 +60,6 @@ __global__ void sum_once(const float* in, float* out, size_t n) {
 
 void solve(const float* in, float* out, size_t n) {
   size_t blocks = (n - 1) / (4 * kLoads * kThreads) + 1;
-  sum_once < <<blocks<kMaxBlocks ? blocks : kMaxBlocks, kThreads>>>(in, out, n);
+  if (blocks > kMaxBlocks) blocks = kMaxBlocks;
+  sum_once<<<blocks, kThreads>>>(in, out, n);
 }

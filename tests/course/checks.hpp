@@ -1,0 +1,23 @@
+// Checks that every lecture and exercise gets by existing.
+#pragma once
+
+#include <optional>
+
+#include "course/course.hpp"
+
+namespace lab::checks {
+
+using Complaints = std::vector<std::string>;
+
+// The pristine stub compiles and fails its rubric, and the exercise has all its parts.
+Complaints check_stub(const Exercise& exercise);
+
+// Each mechanical mutant of the solution fails, unless harmless.txt says why it cannot.
+// With a seed, only a sample is tried.
+Complaints check_mutants(const Exercise& exercise, std::optional<uint64_t> sample_seed);
+
+// Links lead somewhere, and excerpts are still in their sources. `demo` is the lecture's output.
+Complaints check_document(const fs::path& document, const std::string& demo = "");
+Complaints check_lesson(const LectureFolder& lecture);
+
+}  // namespace lab::checks

@@ -1,0 +1,45 @@
+// usage: course_check stubs|mutants|lesson LECTURE, course_check sample SEED, course_check docs
+#include <fmt/format.h>
+
+#include "course/checks.hpp"
+#include "grading/grader.hpp"
+#include "platform/errors.hpp"
+#include "platform/layout.hpp"
+
+namespace lab::checks {
+namespace {
+
+Complaints run_check(const std::string& what, const std::string& subject) {
+  Complaints all;
+  const auto add = [&](const Complaints& more) { all.insert(all.end(), more.begin(), more.end()); };
+  if (what == "lesson") return check_lesson(find_lecture(subject));
+  if (what == "docs") {
+    add(check_document(layout().root / "README.md"));
+    for (const fs::path& page : list_folder(layout().root / "docs")) {
+      if (page.extension() == ".md") add(check_document(page));
+    }
+    return all;
+  }
+  if (what != "stubs" && what != "mutants" && what != "sample")
+    throw UsageError("no such check: " + what);
+  const std::vector<Exercise> exercises = find_exercises(what == "sample" ? "" : subject);
+  build_rubrics(exercises);
+  for (const Exercise& exercise : exercises) {
+    add(what == "stubs"    ? check_stub(exercise)
+        : what == "sample" ? check_mutants(exercise, std::stoull(subject))
+                           : check_mutants(exercise, std::nullopt));
+  }
+  return all;
+}
+
+}  // namespace
+}  // namespace lab::checks
+
+int main(int argc, char** argv) {
+  return lab::guarded_main([&] {
+    const auto complaints =
+        lab::checks::run_check(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "");
+    for (const std::string& complaint : complaints) fmt::print("FAILED: {}\n", complaint);
+    return complaints.empty() ? lab::kExitFine : lab::kExitCodeAtFault;
+  });
+}
