@@ -31,3 +31,30 @@ foreach(lecture ${lectures})
   lab_test(NAME mutants.${id} LABELS project FULL COMMAND ${course_check} mutants ${id})
 endforeach()
 lab_test(NAME docs LABELS project COMMAND ${course_check} docs)
+
+lab_object_library(lab_unit_tests QUICK common/*.cpp emulator/*.cpp tools/*.cpp support/*.cpp)
+target_include_directories(lab_unit_tests PRIVATE .)
+target_link_libraries(lab_unit_tests PRIVATE lab::doctest)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_executable(unit_tests)
+target_link_libraries(unit_tests PRIVATE lab_unit_tests lab_common)
+
+add_library(fake_driver SHARED tools/fake_driver.cc)
+set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake_driver)
+add_dependencies(unit_tests fake_driver lab)
+
+set(unit_tests $<TARGET_FILE:unit_tests>)
+foreach(suite library images rewriter programs faults commands grading ctest path doctor)
+  lab_test(NAME unit.${suite} LABELS project COMMAND ${unit_tests} --test-suite=${suite})
+endforeach()
+foreach(suite large speed)
+  lab_test(NAME unit.${suite} LABELS project FULL COMMAND ${unit_tests} --test-suite=${suite})
+endforeach()
+set_tests_properties(unit.speed PROPERTIES RUN_SERIAL ON)
+# Skipped, not passed, where there is no gdb.
+lab_test(NAME unit.debugger LABELS project
+         COMMAND sh -c "command -v gdb || exit 77 && \"$0\" --test-suite=debugger" ${unit_tests})
+foreach(other clang aarch64)
+  lab_test(NAME portability.${other} LABELS project FULL COMMAND sh tests/portability.sh ${other})
+endforeach()

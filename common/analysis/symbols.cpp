@@ -9,14 +9,27 @@
 
 namespace lab {
 
+namespace {
+
+// Code on such a line is a copy that the compiler wrote; its caller is the one to blame.
+bool opens_class(const std::string& text) {
+  std::string_view rest = text;
+  if (rest.starts_with("typedef ")) rest.remove_prefix(8);
+  if (rest.starts_with("template") && contains(rest, "> ")) rest.remove_prefix(rest.find("> ") + 2);
+  return (rest.starts_with("struct") || rest.starts_with("class") || rest.starts_with("union")) &&
+         (rest.size() < 7 || contains(rest.substr(5, 2), " ")) && !contains(rest, "=");
+}
+
+}  // namespace
+
 bool is_users_file(const std::string& file) {
   const std::string path = fs::path(file).lexically_normal();
   const std::string harness = layout().root / "common" / "";
   const auto is_system = [&](const char* folder) { return contains(path, folder); };
   return path.starts_with('/') && !path.starts_with(layout().cache.string()) &&
          !path.starts_with(harness + "emulator/") && !path.starts_with(harness + "compile/") &&
-         !is_system("/usr/include/") && !is_system("/include/c++/") && !is_system("/lib/gcc/") &&
-         !is_system("/lib/clang/");
+         !is_system("/usr/include/") && !is_system("/usr/local/include/") &&
+         !is_system("/include/c++/") && !is_system("/lib/gcc/") && !is_system("/lib/clang/");
 }
 
 SourceLine source_line(const std::string& file, int line) {
@@ -47,7 +60,8 @@ Symbols::Symbols(const fs::path& binary, const std::set<uint64_t>& addresses) {
     const std::string file = line.substr(0, colon);
     const auto number = int(std::strtol(line.c_str() + colon + 1, nullptr, 10));
     if (number > 0 && is_users_file(file) && lines_.count(address) == 0) {
-      lines_[address] = source_line(file, number);
+      const SourceLine where = source_line(file, number);
+      if (!opens_class(where.text)) lines_[address] = where;
     }
   }
 }

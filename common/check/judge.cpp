@@ -19,10 +19,11 @@ size_t input_bytes(const Call& call) {
 }
 
 // One partial for each warp is a thirty-second of the input; anything near the whole is the work.
+// On a small input, a fixed number of partials could outweigh it, so those are not judged.
 bool worked_on_host(const Call& call, const Counters& counters) {
-  constexpr size_t kAlwaysFine = 4096;
+  constexpr size_t kSmallestJudged = size_t{16} * 1024;
   const uint64_t fetched = std::max(counters.bytes_to_host, counters.bytes_read_by_host);
-  return fetched > kAlwaysFine + input_bytes(call) / 8;
+  return input_bytes(call) >= kSmallestJudged && fetched > input_bytes(call) / 4;
 }
 
 // The findings of the first instance that has any: the smallest case is the easiest to think about.
@@ -140,15 +141,21 @@ Judgement judge(const Problem& problem, const KernelFile& file, const Target& ta
   if (!analyses.empty()) judgement.last = analyses.back();
   const size_t first_with_findings = gather_findings(judgement, analyses, log);
 
-  for (size_t i = 0; i < analyses.size() && !options.allow_host_work; ++i) {
-    const size_t instance = log.reports[i].instance;
-    if (!log.finished || !worked_on_host(instances[instance].call, analyses[i].total)) continue;
+  const auto largest = size_t(std::max_element(instances.begin(), instances.end(),
+                                               [](const auto& a, const auto& b) {
+                                                 return input_bytes(a.call) < input_bytes(b.call);
+                                               }) -
+                              instances.begin());
+  for (size_t i = 0; i < analyses.size() && log.finished && !options.allow_host_work; ++i) {
+    judgement.on_host |= log.reports[i].instance == largest &&
+                         worked_on_host(instances[largest].call, analyses[i].total);
+  }
+  if (judgement.on_host) {
     judgement.right = false;
-    conclude(judgement, Verdict::Wrong, instance, "the work is done on the host",
-             wrap("`solve` brings most of its input back from the device. Do the work in a kernel; "
+    conclude(judgement, Verdict::Wrong, largest, "the work is done on the host",
+             wrap("`solve` brings much of its input back from the device. Do the work in a kernel; "
                   "finishing a few partial results on the host is fine.",
                   2));
-    break;
   }
 
   if (!judgement.findings.empty()) {

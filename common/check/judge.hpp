@@ -37,7 +37,8 @@ struct JudgeOptions {
 
 struct Judgement {
   Verdict verdict = Verdict::Correct;
-  bool right = false;  // every answer was; there may still be findings
+  bool right = false;    // every answer was; there may still be findings
+  bool on_host = false;  // the answers were right, but no kernel worked them out
   std::string headline;
   std::string detail;  // indented lines
   size_t failed_instance = 0;

@@ -35,10 +35,11 @@ Words code_generation(const Target& target) {
     return flags;
   }
   // Only -O0 keeps one hook call for each access as written. `lab doctor` tests that all arrive.
+  // g++ misses a struct that is passed or returned by value unless its copy is a real call.
   add({"-O0", "-fsanitize=thread,alignment"});
   add(clang ? Words{"-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
                     "-tsan-distinguish-volatile"}
-            : Words{"--param=tsan-distinguish-volatile=1"});
+            : Words{"--param=tsan-distinguish-volatile=1", "-fno-elide-constructors"});
   return flags;
 }
 
@@ -94,7 +95,8 @@ Outcome compile_for_emulator(const Job& job) {
 
   bool tells_host_from_device = false;
   for (const fs::path& file : read_dependencies(job.dependencies)) {
-    // A toolkit that lives in /usr/include would otherwise be found, and fail far from the cause.
+    // A toolkit that is among the system's headers would otherwise be found, and fail far from the
+    // cause.
     if (is_vendor_header(file) && !is_users_file(file)) {
       return {Outcome::End::Exited, 1, "lab-unsupported: " + file.filename().string(), {}};
     }

@@ -33,6 +33,7 @@ ProgramRun run_program(const KernelFile& file, const Target& target,
   const fs::path report = folder / "report.json";
   Command command{options.arguments};
   command.words.insert(command.words.begin(), build.binary);
+  if (!layout().launcher.empty()) command.words.insert(command.words.begin(), layout().launcher);
   if (!target.is_gpu()) {
     command.environment = {{emu::kReportVariable, report},
                            {emu::kDevicesVariable, std::to_string(options.devices)},

@@ -92,13 +92,13 @@ void fit_size(LadderRun& run, const Bench& bench) {
     int64_t& largest = *std::max_element(run.shape.begin(), run.shape.end());
     if (run.size_was_given || largest == 1) {
       const bool card = bytes() > device_share;
-      throw UsageError(fmt::format(
-          "{} is too large for {}:\n{} needs {}, and there is room for {}.",
-          run.problem.describe({run.shape, ""}),
-          !card                            ? "this machine's memory"
-          : bench.backend.gpu() != nullptr ? "this card"
-                                           : "the emulated card",
-          run.problem.name, format_bytes(bytes()), format_bytes(card ? device_share : host_share)));
+      const char* where = !card                            ? "this machine's memory"
+                          : bench.backend.gpu() != nullptr ? "this card"
+                                                           : "the emulated card";
+      throw UsageError(
+          fmt::format("{} is too large for {}:\n{} needs {}, and there is room for {}.",
+                      run.problem.describe({run.shape, ""}), where, run.problem.name,
+                      format_bytes(bytes()), format_bytes(card ? device_share : host_share)));
     }
     largest /= 2;
   }

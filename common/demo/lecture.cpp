@@ -110,7 +110,7 @@ void introduce(const Bench& bench) {
     fmt::print("{}, sm_{}, CUDA {}. A copy moves {:.0f} GB/s.\n", gpu->name, gpu->capability,
                version_text(gpu->toolkit_version), bench.copy_bandwidth / 1e9);
   } else {
-    fmt::print("On the emulator, counters stand in for time: fewer is better.\n");
+    fmt::print("On the emulator, counters stand in for time.\n");
   }
 }
 

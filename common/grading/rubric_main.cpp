@@ -66,6 +66,15 @@ int grade_file(const std::string& request) {
   context.setOption("no-breaks", true);
   context.run();
 
+  // It shows only on large inputs, but the small ones were not done by a kernel either.
+  for (const Run& run : state.runs) {
+    if (!run.judgement.on_host) continue;
+    for (Criterion& criterion : state.grade.criteria) {
+      criterion = {criterion.name, criterion.worth, false, run.judgement.headline,
+                   run.judgement.detail};
+    }
+  }
+
   if (state.request.debug) return debug_first_failure(state);
   if (state.request.backend == "gpu" && state.grade.passed()) confirm_on_gpu(state);
   write_file(state.request.answer, encode(state.grade));

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "report/text.hpp"
+
 namespace lab {
 
 int guarded_main(const std::function<int()>& body) noexcept {
@@ -11,7 +13,9 @@ int guarded_main(const std::function<int()>& body) noexcept {
   } catch (const std::bad_alloc&) {
     std::fputs("lab: this machine ran out of memory\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "lab: %s\n", error.what());
+    for (const std::string& line : split_lines(std::string("lab: ") + error.what())) {
+      std::fputs((display_width(line) > kScreenWidth ? wrap(line) : line + "\n").c_str(), stderr);
+    }
   }
   return kExitBadUsage;
 }

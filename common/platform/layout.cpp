@@ -19,7 +19,8 @@ const Layout& layout() {
       config::kCTest,
       config::kCompiler,
       split_words(config::kCompilerFlags),
-      config::kCompilerIsClang};
+      config::kCompilerIsClang,
+      config::kLauncher};
   return kLayout;
 }
 

@@ -14,6 +14,7 @@ struct Layout {
   std::string ctest, compiler;
   std::vector<std::string> compiler_flags;  // those that choose a standard library or a target
   bool compiler_is_clang;
+  std::string launcher;  // qemu, in a build for another processor
 };
 
 const Layout& layout();

@@ -4,11 +4,13 @@ struct Three {
   float x, y, z;
 };
 
+__device__ float4 same(float4 value) { return value; }
+
 __global__ void touch(float* word, float4* wide, Three* odd, volatile int* flag) {
   __shared__ float cell;
   cell = word[0];
   word[1] += cell;
-  wide[1] = wide[0];
+  wide[1] = same(wide[0]);
   odd[1] = odd[0];
   if (flag[0] == 0) flag[1] = 1;
 }

@@ -47,25 +47,10 @@ unsigned deepest_bank(const LaneValues& addresses, unsigned lanes) {
   return deepest;
 }
 
-bool neighbours_share(const LaneValues& addresses, unsigned lanes, unsigned flip) {
-  bool share = true;
-  for_each_lane(lanes, [&](unsigned lane) {
-    const unsigned other = lane ^ flip;
-    share = share && ((lanes >> other & 1) == 0 || addresses[other] == addresses[lane]);
-  });
-  return share;
-}
-
 // Shared memory serves 128 bytes a pass: a whole warp of words, half a warp of 8-byte accesses or
-// a quarter of 16-byte ones. A load whose neighbouring lanes want the same bytes serves twice as
-// many lanes. Only lanes of the same pass can conflict.
-unsigned count_conflicts(const LaneValues& addresses, unsigned lanes, const Site& site) {
-  unsigned lanes_per_pass = site.size <= 4 ? 32 : site.size <= 8 ? 16 : 8;
-  const bool is_load = site.kind == SiteKind::Read || site.kind == SiteKind::VolatileRead;
-  if (lanes_per_pass < 32 && is_load &&
-      (neighbours_share(addresses, lanes, 1) || neighbours_share(addresses, lanes, 2))) {
-    lanes_per_pass *= 2;
-  }
+// a quarter of 16-byte ones. Only lanes of the same pass can conflict.
+unsigned count_conflicts(const LaneValues& addresses, unsigned lanes, unsigned size) {
+  const unsigned lanes_per_pass = size <= 4 ? 32 : size <= 8 ? 16 : 8;
   unsigned conflicts = 0;
   for (unsigned first = 0; first < 32; first += lanes_per_pass) {
     const unsigned pass = lanes & (~0U >> (32 - lanes_per_pass)) << first;
@@ -97,7 +82,7 @@ void count(Site& site, const LaneValues& values, unsigned lanes) {
   }
   if (shared != 0) {
     ++tally.shared_requests;
-    tally.shared_conflicts += count_conflicts(values, shared, site);
+    tally.shared_conflicts += count_conflicts(values, shared, site.size);
   }
 }
 

@@ -1,0 +1,25 @@
+// Lets clangd read a kernel file as CUDA with no toolkit installed.
+// compile_flags.txt includes it first.
+//
+// The emulator's headers supply the declarations. They do not say which functions are for the
+// device, so here all of them are for both sides.
+#pragma once
+
+#pragma clang force_cuda_host_device begin
+#include <cooperative_groups/reduce.h>
+#include <cuda_pipeline.h>
+#include <mma.h>
+#pragma clang force_cuda_host_device end
+
+#undef __global__
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __host__ __attribute__((host))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+
+// What clang turns <<<...>>> into, under its old name and its new one.
+extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);

@@ -1,0 +1,76 @@
+#include "check/shape.hpp"
+#include "compile/build.hpp"
+#include "demo/ladder.hpp"
+#include "platform/errors.hpp"
+#include "support/lab.hpp"
+#include "timing/timer.hpp"
+
+namespace lab::test {
+
+TEST_SUITE("library") {
+  TEST_CASE("sizes are read as people write them") {
+    CHECK(parse_shape("1,000") == Shape{1000});
+    CHECK(parse_shape("1e6") == Shape{1'000'000});
+    CHECK(parse_shape("64M") == Shape{1 << 26});
+    CHECK(parse_shape("2^31+5") == Shape{2'147'483'653});
+    CHECK(parse_shape("2^10-1") == Shape{1023});
+    CHECK(parse_shape("1920X1080") == Shape{1920, 1080});
+    for (const char* bad :
+         {"", "0", "-5", "1.5", "abc", "12q", "640,48", "5x", "2^99", "nan", "1e400"}) {
+      CHECK_THROWS_AS_MESSAGE(parse_shape(bad), UsageError, std::string(bad));
+    }
+  }
+
+  TEST_CASE("a timing is the median, which one slow sample does not move") {
+    const Timing timing = summarise({9, 1000, 10, 11, 8});
+    CHECK(timing.median_us == 10);
+    CHECK(timing.spread == doctest::Approx(0.1));
+  }
+
+  TEST_CASE("capabilities are compared as numbers, on a table of cards") {
+    const Workspace work;
+    const Needs ampere = KernelFile(work.write("a.cu", "// lab: needs sm_80\r\n")).needs;
+    const Needs hopper = KernelFile(work.write("b.cu", "// lab: needs sm_90a, cublas\n")).needs;
+    for (const int card : {61, 70, 75}) CHECK_FALSE(ampere.runs_on(card));
+    for (const int card : {80, 86, 89, 90, 100, 120}) {
+      CHECK(ampere.runs_on(card));
+      CHECK(hopper.runs_on(card) == (card == 90));
+    }
+    CHECK(ampere.beyond_emulator().empty());
+    CHECK_FALSE(hopper.beyond_emulator().empty());
+    CHECK_THROWS_AS(KernelFile(work.write("c.cu", "// lab: needs luck\n")), UsageError);
+  }
+
+  TEST_CASE("default sizes fit 4 GB and shrink to what is free; a given size is refused") {
+    for (const std::string& name : problem_names()) {
+      const Problem& problem = find_problem(name);
+      CHECK_MESSAGE(problem.cost(problem.gpu_size).bytes < 3e9, name);
+    }
+    const Ladder ladder{};
+    const Bench small_card{Backend::choose("cpu"), 0, 100 << 20};
+    LadderRun run{ladder, find_problem("sum"), {}, {1 << 26}};
+    fit_size(run, small_card);
+    CHECK(run.shape == Shape{1 << 24});
+    run.shape = {1 << 26};
+    run.size_was_given = true;
+    CHECK_THROWS_AS(fit_size(run, small_card), UsageError);
+  }
+
+  TEST_CASE("the cache follows the content of a file and of its headers") {
+    const Workspace work;
+    const fs::path file =
+        work.write("my café/main.cu", "#include \"my value.h\"\nint main() { return VALUE; }\n");
+    const auto status_with = [&](const std::string& value) {
+      work.write("my café/my value.h", "#define VALUE " + value + "\n");
+      return run_captured({{build_program(KernelFile(file), Target::checked()).binary}}).code;
+    };
+    CHECK(status_with("3") == 3);
+    const auto built =
+        fs::last_write_time(build_program(KernelFile(file), Target::checked()).binary);
+    CHECK(status_with("3") == 3);
+    CHECK(fs::last_write_time(build_program(KernelFile(file), Target::checked()).binary) == built);
+    CHECK(status_with("4") == 4);
+  }
+}
+
+}  // namespace lab::test

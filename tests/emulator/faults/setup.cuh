@@ -1,0 +1,8 @@
+#pragma once
+
+inline float* device_floats(int count) {
+  float* pointer;
+  cudaMalloc(&pointer, count * sizeof(float));
+  cudaMemset(pointer, 0, count * sizeof(float));
+  return pointer;
+}

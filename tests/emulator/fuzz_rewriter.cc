@@ -1,0 +1,19 @@
+// A libFuzzer target; docs/testing.md has the command. A zero byte splits the input into the
+// device's and the host's reading of a file.
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+
+#include "emulator/rewriter/rewriter.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  const std::string_view device = input.substr(0, input.find('\0'));
+  const std::string_view host = input.substr(std::min(size, device.size() + 1));
+  const std::string output = lab::rewriter::rewrite(device, host);
+  const auto lines = [](std::string_view text) {
+    return std::count(text.begin(), text.end(), '\n');
+  };
+  if (host.empty() && lines(output) != lines(device)) std::abort();
+  return 0;
+}

@@ -1,0 +1,4 @@
+// REFUSED wgmma
+__global__ void kernel() { asm volatile("wgmma.fence.sync.aligned;"); }
+
+int main() { kernel<<<1, 128>>>(); }

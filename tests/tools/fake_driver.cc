@@ -1,0 +1,31 @@
+// Stands in for libcuda.so.1. FAKE_DRIVER holds its version, then the card's capability or 0.
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+int setting(int which) {
+  char* rest = std::getenv("FAKE_DRIVER");
+  long value = 0;
+  for (int i = 0; i <= which; ++i) value = std::strtol(rest, &rest, 10);
+  return int(value);
+}
+
+int answer(int* result, int value) {
+  *result = value;
+  return 0;
+}
+
+}  // namespace
+
+extern "C" {
+int cuInit(unsigned) { return setting(1) == 0 ? 100 : 0; }
+int cuDriverGetVersion(int* version) { return answer(version, setting(0)); }
+int cuDeviceGetCount(int* count) { return answer(count, 1); }
+int cuDeviceGetAttribute(int* value, int attribute, int) {
+  return answer(value, attribute == 75 ? setting(1) / 10 : setting(1) % 10);
+}
+int cuDeviceGetName(char* name, int size, int) {
+  return std::snprintf(name, size, "Fake Card") < 0;
+}
+}
