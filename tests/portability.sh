@@ -19,7 +19,7 @@ build_tests() {
 reports_of() {
   for file in tests/emulator/faults/*.cu tests/emulator/counters/*.cu; do
     echo "$file"
-    "$1/bin/lab" run "$file" --counters --max-steps 4000000 2>&1 >/dev/null || true
+    { "$1/bin/lab" run "$file" --counters --max-steps 4000000 >/dev/null || true; } 2>&1
   done
   for lecture in lectures/*/; do
     "$1/bin/lab" demo "$lecture" --backend cpu 2>/dev/null

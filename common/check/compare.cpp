@@ -119,7 +119,10 @@ std::string describe_element(const Sheet& sheet, size_t index) {
   std::string text = fmt::format("  {}: expected ", sheet.name(index));
   text += on_edge ? fmt::format("{} or {}", expected.value - 0.5, expected.value + 0.5)
                   : fmt::format("{:.8g}", expected.value);
-  if (sheet.marks[index] == Mark::Unwritten) return text + ", but it was never written\n";
+  if (sheet.marks[index] == Mark::Unwritten) {
+    return text + (sheet.output.role == Argument::Role::InOut ? ", but it is unchanged\n"
+                                                              : ", but it was never written\n");
+  }
   text += fmt::format(", got {:.8g}", got);
   if (on_edge || !std::isfinite(error)) return text + "\n";
   return text + (expected.bound > 0 ? fmt::format(" ({:.3g} x the bound)\n", error / expected.bound)

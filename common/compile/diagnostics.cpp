@@ -156,6 +156,13 @@ BuildFailure diagnose_build(const Outcome& compiler, const KernelFile& file, con
     return refusal(rest.substr(0, rest.find_first_of("\"\n")),
                    errors.empty() ? SourceLine() : errors[0].where);
   }
+  // A toolkit among the system's headers is found, and then fails far from the cause.
+  for (const std::string& line : split_lines(target.is_gpu() ? "" : compiler.output)) {
+    const auto place = place_in(line.substr(std::min(line.find('/'), line.size())));
+    if (place && !is_users_file(place->first) && is_vendor_header(place->first)) {
+      return refusal("<" + fs::path(place->first).filename().string() + ">", {});
+    }
+  }
   if (errors.empty()) {
     std::string detail;
     for (const std::string& line : split_lines(compiler.output.substr(0, 2000)))

@@ -5,6 +5,8 @@
 // device, so here all of them are for both sides.
 #pragma once
 
+#include <new>  // clang has its own device half of this one
+
 #pragma clang force_cuda_host_device begin
 #include <cooperative_groups/reduce.h>
 #include <cuda_pipeline.h>

@@ -42,6 +42,10 @@ void on_range(const volatile void* pointer, size_t size, SiteKind kind, uintptr_
 LAB_FAST_THREAD_LOCAL size_t copy_alignment = 0;
 
 void on_copy(const void* pointer, size_t size, size_t alignment, SiteKind kind, uintptr_t pc) {
+  if (const auto address = reinterpret_cast<uintptr_t>(pointer);
+      current != nullptr && alignment != 0 && address % alignment != 0) {
+    report_misaligned(*current, address, alignment, pc);  // clang leaves whole copies unchecked
+  }
   const bool one_access =
       size <= 16 && (size & (size - 1)) == 0 && size != 0 && alignment >= std::min<size_t>(size, 8);
   if (one_access) return on_access(pointer, size, kind, pc);
