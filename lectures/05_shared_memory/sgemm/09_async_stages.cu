@@ -16,6 +16,8 @@ constexpr int kDepth = 16, kStages = 3;
 constexpr int kBlocksPerSm = 1;
 constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
 constexpr int kHeight = 4 * kRows * kWarpsDown, kWidth = 8 * kCols * kWarpsAcross;
+static_assert(kDepth % 8 == 0 && kHeight % (kThreads / 8) == 0, "a's tile divides among threads");
+static_assert(kWidth % 128 == 0 && kDepth % (kThreads / 32) == 0, "and so does b's");
 
 struct alignas(16) Stage {
   float a[kDepth][kHeight + 4];  // transposed, and each row starts 4 banks further on
@@ -73,10 +75,15 @@ struct alignas(16) Operands {
     for (int s = 0; s < kCols; s += 4) quad(b[s]) = quad(stage.b[j][x + 8 * s]);
   }
 
+  // In a zigzag, so that each product shares an operand with the one before it.
   __device__ void multiply_into(float (&sums)[kRows][kCols]) const {
 #pragma unroll
-    for (int r = 0; r < kRows; ++r)
-      for (int s = 0; s < kCols; ++s) sums[r][s] += a[r] * b[s];
+    for (int r = 0; r < kRows; ++r) {
+      for (int i = 0; i < kCols; ++i) {
+        int s = r % 2 == 0 ? i : kCols - 1 - i;
+        sums[r][s] += a[r] * b[s];
+      }
+    }
   }
 };
 
@@ -92,7 +99,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
   __pipeline_wait_prior(kStages - 2);  // this thread's share of the first stage has landed
   __syncthreads();                     // and so has everyone else's
 
-  alignas(16) float sums[kRows][kCols] = {};
+  float sums[kRows][kCols] = {};
   Operands operands[2];
   operands[0].read(stages[0], 0, y, x);
   int current = 0, spent = kStages - 1;
@@ -115,7 +122,12 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
 #pragma unroll
   for (int r = 0; r < kRows; ++r) {
     int row = blockIdx.y * kHeight + y + r / 4 * 16 + r % 4, col = blockIdx.x * kWidth + x;
-    for (int s = 0; s < kCols; s += 4) store_quad(quad(sums[r][s]), c, row, col + 8 * s, m, n);
+    for (int s = 0; s < kCols; s += 4) {
+      // A wide store needs four adjacent registers. Adding 0 makes a copy to put in them, and
+      // leaves the compiler free to keep the sums wherever the loop runs best.
+      const float* sum = &sums[r][s];
+      store_quad({sum[0] + 0, sum[1] + 0, sum[2] + 0, sum[3] + 0}, c, row, col + 8 * s, m, n);
+    }
   }
 }
 
