@@ -42,9 +42,8 @@ float show(const char* formula, size_t width, void (*kernel)(float*)) {
 }
 
 int main() {
-  float x = 0;
   printf("%-20s %9s %12s %11s\n", "256 times", "done in", "from 1000", "time");
-  float narrow = show("x * 0.999f + 0.1f", sizeof(x * 0.999f + 0.1f), with_floats);
-  float wide = show("x * 0.999 + 0.1", sizeof(x * 0.999 + 0.1), with_doubles);
+  float narrow = show("x * 0.999f + 0.1f", sizeof(float() * 0.999f + 0.1f), with_floats);
+  float wide = show("x * 0.999 + 0.1", sizeof(float() * 0.999 + 0.1), with_doubles);
   return narrow != wide ? 0 : 1;
 }
