@@ -12,7 +12,7 @@
 
 constexpr int kRows = 16, kCols = 8;  // of c, for each thread; lanes stand 4 down and 8 across
 constexpr int kWarpsDown = 2, kWarpsAcross = 4;
-constexpr int kDepth = 16, kStages = 3;
+constexpr int kDepth = 8, kStages = 4;
 constexpr int kBlocksPerSm = 1;
 constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
 constexpr int kHeight = 4 * kRows * kWarpsDown, kWidth = 8 * kCols * kWarpsAcross;

@@ -5,8 +5,7 @@
 // misalign a float4, so the quads of each row are shuffled with an XOR instead.
 #include <cstddef>
 
-constexpr int kTileRows = 64, kTileCols = 64;  // of `in`; 32, 64 or 128
-constexpr int kBand = 16;  // consecutive blocks go down this many tiles, then one to the right
+constexpr int kTileRows = 64, kTileCols = 64;                  // of `in`; 32, 64 or 128
 constexpr int kDown = kTileRows / 4, kAcross = kTileCols / 4;  // patches in a tile
 constexpr int kThreads = kDown * kAcross;
 
@@ -34,13 +33,11 @@ __device__ void store_quad(float* to, int room, float4 quad) {
 }
 
 template <bool kAligned>
-__global__ void transpose(const float* in, float* out, int rows, int cols, int tiles_across,
-                          int band) {
+__global__ void transpose(const float* in, float* out, int rows, int cols) {
   __shared__ float4 tile[kTileCols][kDown];  // laid out like `out`
-  unsigned strip = blockIdx.x / band;
-  unsigned top = (strip / tiles_across * band + blockIdx.x % band) * kTileRows;
-  unsigned left = strip % tiles_across * kTileCols;
-  if (top >= rows) return;  // the last band may reach below the matrix
+  // Consecutive blocks go down `in`, so that those running together write whole rows of `out`.
+  unsigned tiles_down = (rows - 1) / kTileRows + 1;
+  unsigned top = blockIdx.x % tiles_down * kTileRows, left = blockIdx.x / tiles_down * kTileCols;
 
   int x = threadIdx.x % kAcross, y = threadIdx.x / kAcross;
   float4 p[4] = {};
@@ -67,10 +64,8 @@ __global__ void transpose(const float* in, float* out, int rows, int cols, int t
 }
 
 void solve(const float* in, float* out, int rows, int cols) {
-  int tiles_across = (cols - 1) / kTileCols + 1, tiles_down = (rows - 1) / kTileRows + 1;
-  int band = tiles_down < kBand ? tiles_down : kBand;
-  int blocks = (tiles_down + band - 1) / band * band * tiles_across;
+  int blocks = ((cols - 1) / kTileCols + 1) * ((rows - 1) / kTileRows + 1);
   bool aligned = rows % 4 == 0 && cols % 4 == 0;  // cudaMalloc aligns the first row
   auto kernel = aligned ? transpose<true> : transpose<false>;
-  kernel<<<blocks, kThreads>>>(in, out, rows, cols, tiles_across, band);
+  kernel<<<blocks, kThreads>>>(in, out, rows, cols);
 }

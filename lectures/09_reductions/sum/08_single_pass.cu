@@ -6,8 +6,8 @@
 #include <cstddef>
 
 constexpr int kThreads = 1024;
-constexpr int kLoads = 4;  // in flight for each thread
-constexpr int kMaxBlocks = 4096;
+constexpr int kLoads = 4;        // in flight for each thread
+constexpr int kMaxBlocks = 528;  // enough to fill an H100 twice; each block's hand-off takes time
 
 __device__ float block_totals[kMaxBlocks];
 __device__ unsigned tickets = 0;
