@@ -16,6 +16,10 @@ Complaints check_stub(const Exercise& exercise);
 // With a seed, only a sample is tried.
 Complaints check_mutants(const Exercise& exercise, std::optional<uint64_t> sample_seed);
 
+// Every rung on its small cases, on the GPU and in this one process, for compute-sanitizer to
+// watch.
+Complaints check_on_card(const LectureFolder& lecture);
+
 // Links lead somewhere, and excerpts are still in their sources. `demo` is the lecture's output.
 Complaints check_document(const fs::path& document, const std::string& demo = "");
 Complaints check_lesson(const LectureFolder& lecture);

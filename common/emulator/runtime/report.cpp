@@ -97,7 +97,7 @@ void report_crash(const char* cause, const Stack& stack) {
   const Thread* thread = std::exchange(current, nullptr);
   add_finding({"crash",
                std::string("the program crashed on ") + cause,
-               "A debugger shows more: see `./lab debug --help`.",
+               "A debugger shows more: try `./lab debug`.",
                {{host_site(stack, SiteKind::Entry),
                  thread != nullptr ? describe(*thread) : "the host", "stops at"}}});
   report_unchecked_failures();

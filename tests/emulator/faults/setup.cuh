@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdio>
+
 inline float* device_floats(int count) {
   float* pointer;
   cudaMalloc(&pointer, count * sizeof(float));

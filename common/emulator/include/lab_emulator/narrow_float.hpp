@@ -21,14 +21,12 @@ struct NarrowRaw {
 #define LAB_NARROW_ARITHMETIC(X) X(+, __hadd) X(-, __hsub) X(*, __hmul) X(/, __hdiv)
 #define LAB_NARROW_COMPARISONS(X) \
   X(==, __heq) X(!=, __hne) X(<, __hlt) X(<=, __hle) X(>, __hgt) X(>=, __hge)
-#define LAB_NARROW_FUNCTIONS(X)                                                                \
-  X(exp, ::exp(x))                                                                             \
-  X(exp2, ::exp2(x))                                                                           \
-  X(log, ::log(x))                                                                             \
-  X(log2, ::log2(x))                                                                           \
-  X(sin, ::sin(x))                                                                             \
+// clang-format off
+#define LAB_NARROW_FUNCTIONS(X) \
+  X(exp, ::exp(x)) X(exp2, ::exp2(x)) X(log, ::log(x)) X(log2, ::log2(x)) X(sin, ::sin(x)) \
   X(cos, ::cos(x)) X(tanh, ::tanh(x)) X(sqrt, ::sqrt(x)) X(rsqrt, 1 / ::sqrt(x)) X(rcp, 1 / x) \
-      X(floor, ::floor(x)) X(ceil, ::ceil(x)) X(trunc, ::trunc(x)) X(rint, ::rint(x))
+  X(floor, ::floor(x)) X(ceil, ::ceil(x)) X(trunc, ::trunc(x)) X(rint, ::rint(x))
+// clang-format on
 
 template <int FractionBits>
 struct Narrow {
