@@ -5,13 +5,17 @@
 // device, so here all of them are for both sides.
 #pragma once
 
-#include <new>  // clang has its own device half of this one
+#include <exception>
+#include <new>
+#define __CLANG_CUDA_WRAPPERS_NEW  // or clang adds a second set of operators for the device
 
+#define __syncthreads lab_syncthreads  // clang has a built-in of this name
+
+// Never ended: the standard headers declare some functions twice, and both must agree.
 #pragma clang force_cuda_host_device begin
 #include <cooperative_groups/reduce.h>
 #include <cuda_pipeline.h>
 #include <mma.h>
-#pragma clang force_cuda_host_device end
 
 #undef __global__
 #define __global__ __attribute__((global))

@@ -6,10 +6,12 @@
 #define LAB_STRING(text) #text
 #define LAB_SYMBOL_WITH(prefix, name) LAB_STRING(prefix) name
 // Declares a function under the linker's name for another, which headers may declare differently.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declaration.
 #define LAB_REPLACES(name, declaration)                          \
   __attribute__((visibility("hidden")))                          \
   declaration asm(LAB_SYMBOL_WITH(__USER_LABEL_PREFIX__, name)); \
   declaration
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace lab::emu::interpose {
 

@@ -7,7 +7,7 @@ namespace {
 int setting(int which) {
   char* rest = std::getenv("FAKE_DRIVER");
   long value = 0;
-  for (int i = 0; i <= which; ++i) value = std::strtol(rest, &rest, 10);
+  for (int i = 0; rest != nullptr && i <= which; ++i) value = std::strtol(rest, &rest, 10);
   return int(value);
 }
 

@@ -81,8 +81,8 @@ std::string merge_host_view(std::string_view for_device, std::string_view for_ho
     const size_t position = own.data() - for_device.data();
     std::string text(other);
     if (on_device) {
-      text = "{ if (__builtin_is_constant_evaluated() || ::lab::emu::on_host()) " + text + " else" +
-             marker_for(for_device, position) + std::string(own) + " }";
+      text.insert(0, "{ if (__builtin_is_constant_evaluated() || ::lab::emu::on_host()) ");
+      text.append(" else").append(marker_for(for_device, position)).append(own).append(" }");
     }
     replacements[position] = {own.size(), text + marker_for(for_device, position + own.size() - 1)};
   }

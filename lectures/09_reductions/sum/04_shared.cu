@@ -22,8 +22,9 @@ __global__ void sum_tree(const float* in, float* out, size_t n) {
       __syncthreads();  // this step reads what other threads wrote in the last one
       if (t < stride) partial[t] += partial[t + stride];
     }
-    if (t == 0) total += partial[0];
-    __syncthreads();  // thread 0 must finish before the next segment overwrites its values
+    __syncthreads();  // the segment's sum is ready for everyone
+    total += partial[0];
+    __syncthreads();  // and everyone has read it before the next segment overwrites it
   }
   if (t == 0) *out = total;
 }

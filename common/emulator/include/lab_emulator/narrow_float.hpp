@@ -28,6 +28,7 @@ struct NarrowRaw {
   X(floor, ::floor(x)) X(ceil, ::ceil(x)) X(trunc, ::trunc(x)) X(rint, ::rint(x))
 // clang-format on
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and names.
 template <int FractionBits>
 struct Narrow {
   unsigned short bits;
@@ -122,6 +123,8 @@ struct alignas(4) NarrowPair {
     return Bits<Pair>{atomic_add_narrow(address, unsigned(bits_of(value)), 2, FractionBits)}.value;
   }
 };
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace lab::emu
 
