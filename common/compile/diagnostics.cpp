@@ -216,7 +216,7 @@ bool is_vendor_header(const fs::path& header) {
   const auto starts_name = [&](std::string_view prefix) { return name.starts_with(prefix); };
   constexpr std::array kFiles{"cublas",   "cudnn",        "curand",    "cufft", "cusparse",
                               "cusolver", "nccl",         "nvrtc",     "npp",   "cuda_fp8",
-                              "cuda_gl",  "cudaTypedefs", "cuComplex", "nvml",  "memcpy_async"};
+                              "cuda_gl",  "cudaTypedefs", "cuComplex", "nvml"};
   constexpr std::array kFolders{"thrust", "cub", "cutlass", "cute", "cuda", "torch"};
   return std::any_of(kFiles.begin(), kFiles.end(), starts_name) ||
          std::find(kFolders.begin(), kFolders.end(), folder) != kFolders.end() ||

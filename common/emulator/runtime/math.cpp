@@ -47,6 +47,16 @@ double sine_of_half_turns(double x) {
   return std::sin(M_PI * folded);
 }
 
+double inverse_erfc(double y) {
+  if (!(y > 0 && y < 2)) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
+  double low = -28, high = 28;  // erfc has reached 2 and 0 there
+  for (int step = 0; step < 80; ++step) {
+    const double middle = (low + high) / 2;
+    (std::erfc(middle) > y ? low : high) = middle;
+  }
+  return y == 1 ? 0 : low;
+}
+
 uint16_t narrow(double value, int fraction_bits, Rounding rounding) {
   const Format format(fraction_bits);
   if (std::isnan(value)) return 0x7fff;

@@ -73,6 +73,12 @@ __global__ void wide_scatter(const float4* in, float4* out) {
   out[threadIdx.x * 3] = in[threadIdx.x % 8 * 4 + threadIdx.x / 8];
 }
 
+__global__ void braced_store(const float* in, float4* out) {
+  float x = in[threadIdx.x];
+  out[threadIdx.x] = {x, 2 * x, 3 * x, 4};
+  out[32 + threadIdx.x] = make_float4(1, 2, 3, 4);
+}
+
 int main() {
   char *in, *out;
   cudaMalloc(&in, 1 << 16), cudaMalloc(&out, 1 << 16);
@@ -88,5 +94,6 @@ int main() {
   structs<<<1, 64>>>((float3*)in, (float3*)out);
   global_broadcast<<<1, 64>>>((float*)in, (float4*)in, (float2*)in, (float*)out);
   wide_scatter<<<1, 32>>>((float4*)in, (float4*)out);
+  braced_store<<<1, 32>>>((float*)in, (float4*)out);
   return cudaDeviceSynchronize();
 }

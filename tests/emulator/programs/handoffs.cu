@@ -1,5 +1,6 @@
 // Legal ways for threads to hand data to each other. None may be reported.
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
@@ -90,6 +91,14 @@ __global__ void aggregated(int* count) {
   if (active.thread_rank() == 0) atomicAdd(count, active.size());
 }
 
+__global__ void reversed(int* values) {
+  __shared__ int staged[100];
+  const cg::thread_block block = cg::this_thread_block();
+  cg::memcpy_async(block, staged, values, sizeof staged);
+  cg::wait(block);
+  values[threadIdx.x] = staged[99 - threadIdx.x];
+}
+
 int main() {
   int *slots = zeros<int>(512), *out = zeros<int>(256);
   for (int round = 0; round < 2; ++round) last_block<<<8, 64>>>(slots, out);
@@ -105,4 +114,6 @@ int main() {
   void* arguments[] = {&out, &slots};
   cudaLaunchCooperativeKernel((void*)groups, 4, 64, arguments);
   show("groups", out, 256);
+  reversed<<<1, 64>>>(out);
+  show("staged", out, 64);
 }

@@ -94,6 +94,18 @@ __global__ void conversions(float* out, float x) {
   out[6] = __half2float(__float2half_rz(x * 1e9f));
 }
 
+__global__ void rarities(float* out, float x) {
+  __shared__ volatile half kept;
+  kept = __hadd_sat(half(x), half(x));
+  const __half_raw raw = kept;
+  out[0] = half(raw);
+  out[1] = __half2short_rz(__short2half_rn(-301));
+  out[2] = roundf(1000 * erfinvf(x));
+  out[3] = roundf(1000 * normcdfinvf(x / 100));
+  out[4] = __hisnan(__hmax_nan(half(x), half(nanf(""))));
+  atomicAdd(reinterpret_cast<float2*>(out), float2{1, 2});
+}
+
 __global__ void warps(unsigned* out) {
   unsigned t = threadIdx.x, mix = __match_any_sync(~0u, t % 5);
   int same;
@@ -125,6 +137,8 @@ int main() {
   show("bfloat16", out, 30), show("total", brains, 1);
   conversions<<<1, 1>>>(out, 2.7183f);
   show("conversions", out, 7);
+  rarities<<<1, 1>>>(out, 0.7f);
+  show("rarities", out, 5);
   cudaMemset(words, 0, 68 * sizeof(unsigned));
   warps<<<1, 64>>>(words);
   show("warps", words, 68);

@@ -1,7 +1,7 @@
 // Atomic functions and memory fences.
 #pragma once
 
-#include "export.hpp"
+#include "vectors.hpp"
 
 // X(name, type, the new value in terms of `old` and `value`)
 #define LAB_INTEGER_ATOMIC(X, name, update) \
@@ -39,6 +39,15 @@ LAB_ATOMICS(LAB_DECLARE_ATOMIC)
 LAB_CAS_TYPES(LAB_DECLARE_CAS)
 #undef LAB_DECLARE_ATOMIC
 #undef LAB_DECLARE_CAS
+
+// Atomic for each member, not as a whole, as on a card.
+LAB_INLINE float2 atomicAdd(float2* at, float2 v) {
+  return {atomicAdd(&at->x, v.x), atomicAdd(&at->y, v.y)};
+}
+LAB_INLINE float4 atomicAdd(float4* at, float4 v) {
+  return {atomicAdd(&at->x, v.x), atomicAdd(&at->y, v.y), atomicAdd(&at->z, v.z),
+          atomicAdd(&at->w, v.w)};
+}
 
 LAB_EXPORT void __threadfence_block();
 LAB_EXPORT void __threadfence();

@@ -35,6 +35,7 @@ LAB_INLINE void sine_and_cosine(T x, T* sine, T* cosine) {
   *cosine = std::cos(x);
 }
 LAB_EXPORT double sine_of_half_turns(double x);
+LAB_EXPORT double inverse_erfc(double y);
 inline float inverse_root(float x) { return float(1 / std::sqrt(double(x))); }
 inline double inverse_root(double x) { return 1 / std::sqrt(x); }
 
@@ -58,6 +59,13 @@ inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
 inline float norm3df(float x, float y, float z) { return std::hypot(x, y, z); }
 inline float rnorm3df(float x, float y, float z) { return 1 / std::hypot(x, y, z); }
 inline double normcdf(double x) { return erfc(-x * M_SQRT1_2) / 2; }
+inline double erfcinv(double y) { return lab::emu::inverse_erfc(y); }
+inline float erfcinvf(float y) { return float(erfcinv(y)); }
+inline double erfinv(double y) { return fabs(y) < 1e-5 ? y / M_2_SQRTPI : erfcinv(1 - y); }
+inline float erfinvf(float y) { return float(erfinv(y)); }
+inline double normcdfinv(double p) { return -M_SQRT2 * erfcinv(2 * p); }
+inline float normcdfinvf(float p) { return float(normcdfinv(p)); }
+inline float norm4df(float x, float y, float z, float w) { return hypotf(norm3df(x, y, z), w); }
 inline float normcdff(float x) { return float(normcdf(x)); }
 
 inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }

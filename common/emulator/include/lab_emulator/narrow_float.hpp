@@ -40,6 +40,15 @@ struct Narrow {
   template <int Other>
   LAB_INLINE explicit Narrow(Narrow<Other> other) : Narrow(float(other)) {}
   LAB_INLINE operator float() const { return widen(bits, FractionBits); }
+  // Templates, so that the type stays trivially copyable.
+  template <class = void>
+  LAB_INLINE operator NarrowRaw() const volatile {
+    return {bits};
+  }
+  template <class = void>
+  LAB_INLINE void operator=(Narrow other) volatile {
+    bits = other.bits;
+  }
   LAB_INLINE operator NarrowRaw() const { return {bits}; }
 
   static Narrow rounded(double value, Rounding rounding) {
@@ -67,6 +76,13 @@ struct Narrow {
 #undef LAB_DEFINE
 
   friend Narrow operator-(Narrow a) { return -float(a); }
+  friend LAB_INLINE Narrow& operator++(Narrow& a) { return a += 1; }
+  friend LAB_INLINE Narrow& operator--(Narrow& a) { return a -= 1; }
+  friend Narrow __hadd_sat(Narrow a, Narrow b) { return __saturatef(a + b); }
+  friend Narrow __hsub_sat(Narrow a, Narrow b) { return __saturatef(a - b); }
+  friend Narrow __hmul_sat(Narrow a, Narrow b) { return __saturatef(a * b); }
+  friend Narrow __hmax_nan(Narrow a, Narrow b) { return a == a && b == b ? __hmax(a, b) : a + b; }
+  friend Narrow __hmin_nan(Narrow a, Narrow b) { return a == a && b == b ? __hmin(a, b) : a + b; }
   friend Narrow __hneg(Narrow a) { return -a; }
   friend Narrow __habs(Narrow a) { return fabsf(a); }
   friend Narrow __hmax(Narrow a, Narrow b) { return fmaxf(a, b); }
@@ -115,6 +131,10 @@ struct alignas(4) NarrowPair {
   friend Pair __hfma2(Pair a, Pair b, Pair c) {
     return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
   }
+  friend Pair __hfma2_relu(Pair a, Pair b, Pair c) { return __hmax2(__hfma2(a, b, c), {0, 0}); }
+  friend bool __hbeq2(Pair a, Pair b) { return a == b; }
+  friend bool __hblt2(Pair a, Pair b) { return a < b; }
+  friend bool __hbgt2(Pair a, Pair b) { return a > b; }
   friend float __low2float(Pair a) { return a.x; }
   friend float __high2float(Pair a) { return a.y; }
   friend Pair __lowhigh2highlow(Pair a) { return {a.y, a.x}; }
@@ -134,6 +154,11 @@ struct alignas(4) NarrowPair {
   inline T __int2##name##suffix(int x) { return T::rounded(x, lab::emu::Rounding::rounding); }     \
   inline T __uint2##name##suffix(unsigned x) {                                                     \
     return T::rounded(x, lab::emu::Rounding::rounding);                                            \
+  }                                                                                                \
+  inline T __short2##name##suffix(short x) { return __int2##name##suffix(x); }                     \
+  inline T __ushort2##name##suffix(unsigned short x) { return __int2##name##suffix(x); }           \
+  inline short __##name##2short##suffix(T x) {                                                     \
+    return short(min(max(__float2int##suffix(x), -32768), 32767));                                 \
   }                                                                                                \
   inline int __##name##2int##suffix(T x) { return __float2int##suffix(x); }                        \
   inline unsigned __##name##2uint##suffix(T x) { return __float2uint##suffix(x); }

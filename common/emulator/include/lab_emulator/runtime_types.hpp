@@ -182,6 +182,8 @@ struct cudaDeviceProp {
   int clockRate, memoryClockRate, deviceOverlap;  // CUDA 12 has these; CUDA 13 dropped them.
   int integrated, canMapHostMemory, concurrentKernels, asyncEngineCount, unifiedAddressing;
   int managedMemory, concurrentManagedAccess, cooperativeLaunch, memoryPoolsSupported;
+  size_t textureAlignment;
+  int pageableMemoryAccess, persistingL2CacheMaxSize, isMultiGpuBoard, tccDriver;
   int ECCEnabled, pciBusID, pciDeviceID, pciDomainID;
 };
 

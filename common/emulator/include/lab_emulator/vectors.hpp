@@ -37,6 +37,8 @@ LAB_VECTORS(float, float)
 LAB_VECTORS(double, double)
 #undef LAB_VECTORS
 
+using double4_16a = double4;  // CUDA 13's name for it
+
 struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
