@@ -20,11 +20,14 @@ function(lab_object_library name mode)
   lab_warnings(${name})
 endfunction()
 
-# lab_test(NAME name LABELS labels... [FULL] COMMAND words...)
-# FULL tests are slow, and run only under `./lab test --full` (ctest -C Full).
+# lab_test(NAME name LABELS labels... [THOROUGH|FULL] COMMAND words...)
+# Plain ctest runs one test at a time, so it gets only the quick ones. `./lab test` adds the
+# THOROUGH ones (ctest -C Thorough), and `./lab test --full` the slow ones too (ctest -C Full).
 function(lab_test)
-  cmake_parse_arguments(PARSE_ARGV 0 test FULL NAME "LABELS;COMMAND")
-  if(test_FULL)
+  cmake_parse_arguments(PARSE_ARGV 0 test "THOROUGH;FULL" NAME "LABELS;COMMAND")
+  if(test_THOROUGH)
+    set(only CONFIGURATIONS Thorough Full)
+  elseif(test_FULL)
     set(only CONFIGURATIONS Full)
   endif()
   add_test(NAME ${test_NAME} ${only} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

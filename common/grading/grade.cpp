@@ -17,8 +17,8 @@ static void from_json(const Json& json, Counters& counters) {
   for (size_t i = 0; i < kAllCounters.size(); ++i)
     json.at(i).get_to(counters.*kAllCounters[i].member);
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GradeRequest, file, solution, seed, backend, stop_early, debug,
-                                   debugger_arguments, answer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GradeRequest, file, solution, seed, backend, compile_ahead,
+                                   stop_early, debug, debugger_arguments, answer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Criterion, name, worth, met, headline, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grade, id, started, seed, criteria, printed, counters,
                                    gpu_failure, gpu_us, solution_gpu_us)

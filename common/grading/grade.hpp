@@ -15,9 +15,10 @@ struct GradeRequest {
   std::string file = {};  // empty to learn only what the criteria are
   std::string solution = {};
   uint64_t seed = 0;
-  std::string backend = {};  // "gpu" adds a run on the card
-  bool stop_early = false;   // at the first failure
-  bool debug = false;        // run the first failing case under gdb
+  std::string backend = {};    // "gpu" adds a run on the card
+  bool compile_ahead = false;  // somebody is waiting: use a second core for the unchecked build
+  bool stop_early = false;     // at the first failure
+  bool debug = false;          // run the first failing case under gdb
   std::vector<std::string> debugger_arguments = {};
   std::string answer = {};  // the file to write the Grade to
 };

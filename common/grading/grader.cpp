@@ -59,7 +59,8 @@ Grade grade_student(const Exercise& exercise, uint64_t seed, const std::string& 
     return grade;
   }
   const fs::path record = record_for(exercise);
-  Grade grade = run_rubric(exercise, {.file = exercise.file(), .seed = seed, .backend = backend});
+  Grade grade = run_rubric(
+      exercise, {.file = exercise.file(), .seed = seed, .backend = backend, .compile_ahead = true});
   if (fs::exists(exercise.file()) &&
       record == record_for(exercise)) {  // else it was saved again meanwhile
     fs::create_directories(record.parent_path());

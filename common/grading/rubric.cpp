@@ -8,6 +8,7 @@
 #include "analysis/present.hpp"
 #include "check/trial.hpp"
 #include "grading/session.hpp"
+#include "platform/parallel.hpp"
 #include "report/text.hpp"
 
 namespace lab::rubric {
@@ -50,8 +51,14 @@ const Judgement& run(const Problem& problem, const Cases& cases, const Target& t
   }
   Judgement judgement;
   try {
-    judgement = judge(problem, KernelFile(state.request.file), target,
-                      instantiate(problem, cases, state.request.seed));
+    const KernelFile file(state.request.file);
+    if (state.request.compile_ahead && state.runs.empty()) {
+      parallel_for(2, [&](size_t i) {
+        build_module(file, i == 0 ? Target::checked() : Target::unchecked(), problem.signature,
+                     problem.driver);
+      });
+    }
+    judgement = judge(problem, file, target, instantiate(problem, cases, state.request.seed));
   } catch (const UsageError& error) {
     judgement.verdict = Verdict::CompileError;
     judgement.headline = error.what();

@@ -9,10 +9,10 @@
 namespace lab::test {
 namespace {
 
-// The best of three, since other work on the machine can only add to it.
-double seconds_for(const std::function<void()>& work) {
+// The best of a few, since other work on the machine can only add to it.
+double seconds_for(const std::function<void()>& work, int rounds = 3) {
   double best = INFINITY;
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     const auto start = std::chrono::steady_clock::now();
     work();
     best = std::min(
@@ -37,14 +37,19 @@ TEST_SUITE("speed") {
     });
     MESSAGE(fmt::format("edit to result: {:.2f} s", run));
     CHECK(run < 2);
-    for (const char* id : {"03/sepia", "09/dot", "09/mean_variance"}) {
-      const double grade = seconds_for([&] {
+    std::pair<double, std::string> slowest;
+    for (const Exercise& exercise : find_exercises("")) {
+      const std::string id = exercise.id();
+      const auto grade = [&] {
         work.answer(id, edited(solution_of(id)));
         REQUIRE(work.run({layout().root / "lab", "grade", id, "--backend", "cpu"}).status == 0);
-      });
-      MESSAGE(fmt::format("save to verdict, {}: {:.2f} s", id, grade));
-      CHECK(grade < 3);
+      };
+      const double once = seconds_for(grade, 1);
+      slowest = std::max(slowest, {once < slowest.first ? once : seconds_for(grade), id});
     }
+    MESSAGE(
+        fmt::format("save to verdict: {:.2f} s at worst, for {}", slowest.first, slowest.second));
+    CHECK(slowest.first < 3);
   }
 
   TEST_CASE(

@@ -32,7 +32,7 @@ int test_command(const Request& request) {
       layout().build, "--label-regex",
       "^project$",    "--output-on-failure",
       "--parallel",   std::to_string(std::thread::hardware_concurrency())};
-  if (request.full) ctest.insert(ctest.end(), {"-C", "Full"});
+  ctest.insert(ctest.end(), {"-C", request.full ? "Full" : "Thorough"});
   return hand_over(ctest, request).ok() ? kExitFine : kExitCodeAtFault;
 }
 
