@@ -62,7 +62,7 @@ std::string Needs::beyond_emulator() const {
 }
 
 KernelFile::KernelFile(const fs::path& file)
-    : path(fs::absolute(file).lexically_normal()), source(read_file(file)) {
+    : path((fs::current_path() / file).lexically_normal()), source(read_file(file)) {
   if (contains(source, std::string_view("\0", 1))) {
     const bool is_utf16 = source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff");
     throw UsageError(shown(path) + (is_utf16 ? " is saved as UTF-16; save it as UTF-8"

@@ -17,7 +17,7 @@ Result watch_two_saves(const Workspace& work, const std::string& what, const fs:
                        const std::string& second) {
   work.write("second", second);
   return work.run({"sh", "-c", R"sh(cd "$0" && : >screen
-    "$1" watch "$2" --backend cpu >screen &
+    "$1" watch ${2:+"$2"} --backend cpu >screen &
     await() { until [ "$(grep -c Ctrl-C\ stops screen)" = $1 ]; do sleep 0.1; done; }
     await 1; mv second "$3"; await 2; kill $!; cat screen)sh",
                    work.path(), layout().build / "bin/lab", what, file},
@@ -71,12 +71,12 @@ TEST_SUITE("path") {
     CHECK(work.lab({"reset", "09"}).status == 2);
   }
 
-  TEST_CASE("watch grades again after a save by rename") {
+  TEST_CASE("watch takes the next exercise, and grades again after a save by rename") {
+    const std::string first = find_exercises("").front().id();
     const Workspace work;
-    const Result result =
-        watch_two_saves(work, "09/dot", work.file_of("09/dot"), solution_of("09/dot"));
-    CHECK_SAYS(result, "09/dot not started");
-    CHECK_SAYS(result, "09/dot passed");
+    const Result result = watch_two_saves(work, "", work.file_of(first), solution_of(first));
+    CHECK_SAYS(result, first + " not started");
+    CHECK_SAYS(result, first + " passed");
   }
 
   TEST_CASE("watch shows a rung's counters beside the last save's, on one plain screen") {

@@ -8,7 +8,6 @@
 #include "lab/commands.hpp"
 #include "lab/path.hpp"
 #include "platform/errors.hpp"
-#include "platform/layout.hpp"
 
 namespace lab {
 namespace {
@@ -26,12 +25,7 @@ int debug_program(const KernelFile& file, const Request& request) {
 }  // namespace
 
 int debug_command(const Request& request) {
-  const fs::path path =
-      fs::absolute(request.subject.empty() ? "." : request.subject).lexically_normal();
-  if (path.extension() == ".cu" &&
-      path.parent_path().parent_path() != layout().workspace / "exercises") {
-    return debug_program(KernelFile(path), request);
-  }
+  if (names_other_file(request.subject)) return debug_program(KernelFile(request.subject), request);
   const Exercise exercise = named_or_next(request.subject);
   build_rubrics({exercise});
   const GradeRequest debugging{.file = exercise.file(),

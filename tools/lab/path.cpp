@@ -66,6 +66,12 @@ Exercise named_or_next(const std::string& text) {
   throw UsageError("they have all passed; name an exercise, as in 09/dot");
 }
 
+bool names_other_file(const std::string& text) {
+  return text.ends_with(".cu") &&
+         fs::absolute(text).lexically_normal().parent_path().parent_path() !=
+             layout().workspace / "exercises";
+}
+
 int list_command(const Request& request) {
   const auto lectures =
       request.subject.empty() ? all_lectures() : std::vector{find_lecture(request.subject)};

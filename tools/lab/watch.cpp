@@ -94,11 +94,9 @@ Subject watch_program(const fs::path& file) {
 
 Subject choose_subject(const Request& request, const Backend& backend) {
   const uint64_t seed = fresh_seed();  // one for the whole sitting, so that saves compare
+  if (!names_other_file(request.subject))
+    return watch_exercise(named_or_next(request.subject), seed);
   const fs::path file = fs::absolute(request.subject).lexically_normal();
-  const bool is_exercise = file.parent_path().parent_path() == layout().workspace / "exercises";
-  if (file.extension() != ".cu" || is_exercise) {
-    return watch_exercise(named_or_next(is_exercise ? file.string() : request.subject), seed);
-  }
   if (!request.problem.empty())
     return watch_kernel(file, find_problem(request.problem), backend, seed);
   const KernelFile source(file);
