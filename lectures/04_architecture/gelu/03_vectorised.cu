@@ -6,7 +6,6 @@
 #include <cstddef>
 
 constexpr int kThreads = 256;
-constexpr int kLoads = 1;  // of a float4, in flight for each thread
 
 __device__ float gelu(float x) {
   return 0.5f * x * (1.0f + tanhf(0.79788456f * (x + 0.044715f * x * x * x)));
@@ -15,21 +14,15 @@ __device__ float gelu(float x) {
 __global__ void gelu_all(const float* in, float* out, size_t n) {
   const float4* in_quads = reinterpret_cast<const float4*>(in);  // cudaMalloc aligns to 256 bytes
   float4* out_quads = reinterpret_cast<float4*>(out);
-  size_t first = blockIdx.x * size_t(kLoads * kThreads) + threadIdx.x;
+  size_t i = blockIdx.x * size_t(kThreads) + threadIdx.x;
 
-  float4 values[kLoads];
-  for (int j = 0; j < kLoads; ++j) {
-    size_t i = first + j * kThreads;
-    if (i < n / 4) values[j] = in_quads[i];
+  if (i < n / 4) {
+    float4 v = in_quads[i];
+    out_quads[i] = make_float4(gelu(v.x), gelu(v.y), gelu(v.z), gelu(v.w));
   }
-  for (int j = 0; j < kLoads; ++j) {
-    size_t i = first + j * kThreads;
-    float4& v = values[j];
-    if (i < n / 4) out_quads[i] = make_float4(gelu(v.x), gelu(v.y), gelu(v.z), gelu(v.w));
-  }
-  if (first < n % 4) out[n - 1 - first] = gelu(in[n - 1 - first]);  // up to three are left over
+  if (i < n % 4) out[n - 1 - i] = gelu(in[n - 1 - i]);  // up to three are left over
 }
 
 void solve(const float* in, float* out, size_t n) {
-  gelu_all<<<(n - 1) / (4 * kLoads * kThreads) + 1, kThreads>>>(in, out, n);
+  gelu_all<<<(n - 1) / (4 * kThreads) + 1, kThreads>>>(in, out, n);
 }
