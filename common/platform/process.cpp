@@ -156,7 +156,8 @@ Outcome supervise(bool capture, const Limits& limits, const std::function<void(i
   Outcome outcome;
   std::string sent;
   std::optional<Outcome::End> stopped;
-  const auto start = Clock::now();
+  auto start = Clock::now();
+  const auto last_reprieve = start + std::chrono::duration<double>(9 * limits.seconds);
   auto next_look = start;
   size_t memory = 0;
   int status = 0;
@@ -167,6 +168,7 @@ Outcome supervise(bool capture, const Limits& limits, const std::function<void(i
     const int ready = poll(waits.data(), waits.size(), ended ? 0 : open ? 20 : 1);
     if (waits[0].revents != 0) output.read_into(outcome.output);
     if (waits[1].revents != 0) channel.read_into(sent);
+    if (waits[1].revents != 0 && Clock::now() < last_reprieve) start = Clock::now();
     if (ended && ready <= 0) break;
     if (ended) continue;
     ended = wait4(child, &status, WNOHANG, &usage) == child;

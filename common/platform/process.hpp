@@ -13,7 +13,7 @@ namespace lab {
 
 // Zero means no limit.
 struct Limits {
-  double seconds = 0;
+  double seconds = 0;  // under isolate(), counted afresh from each message, up to ten times this
   size_t memory_bytes = 0;
   size_t output_bytes = 0;
 };

@@ -104,6 +104,9 @@ TEST_SUITE("grading") {
                         "too much memory");
     work.environment = {{"LAB_TIME_LIMIT", "1"}};
     check_earns_nothing(grade_dot(work, dot_after("for (;;) sleep(1);")), "did not finish in 1 s");
+    // Slow but steady: no one call is over the limit, though a group of them is.
+    const Result steady = grade_dot(work, dot_after("if (n < 257) usleep(150'000);"));
+    CHECK(steady.json["exercises"][0]["criteria"][0]["points"] == 3);
   }
 
   TEST_CASE("working on the host fails, by any route; finishing partial sums there is fine") {
