@@ -81,8 +81,12 @@ struct Narrow {
   friend Narrow __hadd_sat(Narrow a, Narrow b) { return __saturatef(a + b); }
   friend Narrow __hsub_sat(Narrow a, Narrow b) { return __saturatef(a - b); }
   friend Narrow __hmul_sat(Narrow a, Narrow b) { return __saturatef(a * b); }
-  friend Narrow __hmax_nan(Narrow a, Narrow b) { return a == a && b == b ? __hmax(a, b) : a + b; }
-  friend Narrow __hmin_nan(Narrow a, Narrow b) { return a == a && b == b ? __hmin(a, b) : a + b; }
+  friend Narrow __hmax_nan(Narrow a, Narrow b) {
+    return __builtin_isunordered(float(a), float(b)) ? a + b : __hmax(a, b);
+  }
+  friend Narrow __hmin_nan(Narrow a, Narrow b) {
+    return __builtin_isunordered(float(a), float(b)) ? a + b : __hmin(a, b);
+  }
   friend Narrow __hneg(Narrow a) { return -a; }
   friend Narrow __habs(Narrow a) { return fabsf(a); }
   friend Narrow __hmax(Narrow a, Narrow b) { return fmaxf(a, b); }
