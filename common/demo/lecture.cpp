@@ -105,6 +105,43 @@ Json run_experiment(const KernelFile& file, const Backend& backend) {
   return {{"name", name}, {"status", run.unsupported() ? "skipped" : run.fine() ? "ok" : "wrong"}};
 }
 
+Json run_section(const Section& section, const Bench& bench, const DemoOptions& options) {
+  fmt::print("\n{}\n", paint(Tone::Strong, section.name + ": " + section.title));
+  Json entry{{"name", section.name}};
+  const SectionStatus status = section.run(
+      {bench.backend, bench.copy_bandwidth, bench.free_memory, options.seed, options.check}, entry);
+  entry["status"] = status == SectionStatus::Ok      ? "ok"
+                    : status == SectionStatus::Wrong ? "wrong"
+                                                     : "skipped";
+  return entry;
+}
+
+bool has_flag(const Section& section, const std::string& name) {
+  return std::any_of(section.flags.begin(), section.flags.end(),
+                     [&](const Flag& flag) { return flag.name == name; });
+}
+
+// What --only names; without it, the sections whose flags were given.
+std::vector<std::string> wanted_parts(const Lecture& lecture, const DemoOptions& options) {
+  if (!options.only.empty()) return options.only;
+  std::vector<std::string> names;
+  for (const Section& section : lecture.sections) {
+    for (const std::string& flag : options.section_flags) {
+      if (has_flag(section, flag)) names.push_back(section.name);
+    }
+  }
+  return names;
+}
+
+void require_flags_used(const std::vector<const Section*>& sections, const DemoOptions& options) {
+  for (const std::string& flag : options.section_flags) {
+    if (std::none_of(sections.begin(), sections.end(),
+                     [&](const Section* section) { return has_flag(*section, flag); })) {
+      throw UsageError(flag + " belongs to a part of the demo that the other options leave out");
+    }
+  }
+}
+
 void introduce(const Bench& bench) {
   if (const Gpu* gpu = bench.backend.gpu()) {
     fmt::print("{}, sm_{}, CUDA {}. A copy moves {:.0f} GB/s.\n", gpu->name, gpu->capability,
@@ -117,7 +154,8 @@ void introduce(const Bench& bench) {
 int run(const Lecture& lecture, const DemoOptions& options) {
   const fs::path folder = LectureFolder{lecture.folder}.path();
   const bool has_photo = !options.image.empty();
-  Selection selection(options.only);
+  const std::vector<std::string> wanted = wanted_parts(lecture, options);
+  Selection selection(wanted);
   std::vector<LadderRun> runs;
   for (const Ladder& ladder : lecture.ladders) {
     if (has_photo && !ladder.photo) continue;
@@ -129,14 +167,20 @@ int run(const Lecture& lecture, const DemoOptions& options) {
       runs.push_back({ladder, problem, rungs, problem.cpu_size, false, nullptr, options.seed});
   }
   std::vector<KernelFile> experiments;
-  const bool wants_ladders_alone = has_photo || (!options.size.empty() && options.only.empty());
+  const bool wants_ladders_alone = has_photo || (!options.size.empty() && wanted.empty());
   for (const fs::path& file : list_folder(folder / "experiments")) {
     if (!wants_ladders_alone && file.extension() == ".cu" &&
         selection.takes("experiments", file.stem())) {
       experiments.emplace_back(file);
     }
   }
+  std::vector<const Section*> sections;
+  for (const Section& section : lecture.sections) {
+    if (!wants_ladders_alone && selection.takes("sections", section.name))
+      sections.push_back(&section);
+  }
   selection.require_all_used();
+  require_flags_used(sections, options);
   if (!options.json.empty()) require_writable(options.json);
   if (!options.size.empty()) apply_size(runs, options.size);
   const Image photo = has_photo ? read_image(options.image) : Image();
@@ -153,7 +197,8 @@ int run(const Lecture& lecture, const DemoOptions& options) {
               {"backend", bench.backend.name()},
               {"seed", options.seed},
               {"rungs", Json::array()},
-              {"experiments", Json::array()}};
+              {"experiments", Json::array()},
+              {"sections", Json::array()}};
   if (const Gpu* gpu = bench.backend.gpu()) {
     report.update({{"card", gpu->name}, {"copy_gb_per_s", bench.copy_bandwidth / 1e9}});
   }
@@ -172,10 +217,12 @@ int run(const Lecture& lecture, const DemoOptions& options) {
   }
   for (const KernelFile& file : experiments)
     report["experiments"].push_back(run_experiment(file, bench.backend));
+  for (const Section* section : sections)
+    report["sections"].push_back(run_section(*section, bench, options));
   write_report(options.json, report);
 
   bool any_ok = false;
-  for (const char* list : {"rungs", "experiments"}) {
+  for (const char* list : {"rungs", "experiments", "sections"}) {
     for (const Json& entry : report[list]) {
       if (entry["status"] == "wrong") return kExitCodeAtFault;
       any_ok |= entry["status"] == "ok";
@@ -189,10 +236,7 @@ int run(const Lecture& lecture, const DemoOptions& options) {
 
 int run_lecture(const Lecture& lecture, int argc, char** argv) {
   return guarded_main([&] {
-    const bool takes_photos =
-        std::any_of(lecture.ladders.begin(), lecture.ladders.end(),
-                    [](const Ladder& ladder) { return ladder.photo.has_value(); });
-    const auto options = parse_demo_options(lecture.folder, takes_photos, argc, argv);
+    const auto options = parse_demo_options(lecture, argc, argv);
     return options ? run(lecture, *options) : kExitFine;
   });
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/counters.hpp"
 #include "check/call.hpp"
+#include "demo/section.hpp"
 #include "image/image.hpp"
 
 namespace lab {
@@ -28,6 +29,7 @@ struct Ladder {
 struct Lecture {
   std::string folder;  // "09_reductions"
   std::vector<Ladder> ladders;
+  std::vector<Section> sections = {};
 };
 
 int run_lecture(const Lecture& lecture, int argc, char** argv);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "demo/lecture.hpp"
 #include "platform/files.hpp"
 
 namespace lab {
@@ -15,10 +16,10 @@ struct DemoOptions {
   fs::path image, out = "out", json;
   uint64_t seed = 1;
   bool check = false;
+  std::vector<std::string> section_flags;  // the names of those that were given
 };
 
 // Nothing if it only printed the help.
-std::optional<DemoOptions> parse_demo_options(const std::string& lecture, bool takes_photos,
-                                              int argc, char** argv);
+std::optional<DemoOptions> parse_demo_options(const Lecture& lecture, int argc, char** argv);
 
 }  // namespace lab
