@@ -127,7 +127,9 @@ Judgement judge(const Problem& problem, const KernelFile& file, const Target& ta
     return judgement;
   }
 
-  TrialLog log = run_trial(build.binary, target, instances, options);
+  JudgeOptions for_file = options;
+  for_file.devices = std::max(options.devices, file.needs.devices);
+  TrialLog log = run_trial(build.binary, target, instances, for_file);
   judgement.printed = log.outcome.output;
   judgement.max_difference = log.comparison.max_difference;
   judgement.timing = log.timing;

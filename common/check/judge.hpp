@@ -29,6 +29,7 @@ struct JudgeOptions {
   std::optional<fs::path> baseline = {};  // a module to time beside it
   bool keep_output = false;               // of the last instance
   bool allow_host_work = false;
+  int devices = 1;  // on the emulator, unless the file needs more
   Limits limits = default_limits();
 
   // LAB_TIME_LIMIT changes the seconds, for a slow or crowded machine.

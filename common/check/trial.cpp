@@ -131,6 +131,7 @@ TrialLog run_trial(const fs::path& module, const Target& target,
   log.outcome = isolate(
       [&](const Send& send) {
         emu::options().report_path = last_words;
+        emu::options().devices = options.devices;
         Trial(module, target, options, send).run(instances);
       },
       options.limits);

@@ -68,7 +68,8 @@ Build build(const KernelFile& file, const Target& target, bool is_program,
   if (const std::string why = file.needs.beyond_emulator(); !target.is_gpu() && !why.empty()) {
     return {{}, BuildFailure{true, "it " + why, ""}};
   }
-  const std::string toolchain = target.is_gpu() ? gpu_identity(*target.gpu) : emulator_identity();
+  std::string toolchain = target.is_gpu() ? gpu_identity(*target.gpu) : emulator_identity();
+  for (const fs::path& folder : file.include_folders) toolchain += "\n" + folder.string();
   const fs::path entry =
       layout().cache /
       fingerprint(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", toolchain, int(target.kind), is_program,

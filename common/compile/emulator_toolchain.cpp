@@ -48,6 +48,7 @@ Outcome preprocess(const Job& job, bool for_device, const fs::path& output) {
   Words flags{
       "-E",       "-U_FORTIFY_SOURCE",         "-DLAB_EMULATOR", "-D__CUDACC__",  "-I", common,
       "-isystem", common / "emulator/include", "-include",       "cuda_runtime.h"};
+  for (const fs::path& folder : job.file.include_folders) flags.insert(flags.end(), {"-I", folder});
   if (job.target.is_checked()) flags.emplace_back("-DLAB_EMULATOR_CHECKED");
   if (for_device)
     flags.insert(flags.end(), {"-D__CUDA_ARCH__=800", "-MD", "-MF", job.dependencies});

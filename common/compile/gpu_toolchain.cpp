@@ -29,6 +29,7 @@ Outcome compile_for_gpu(const Job& job) {
     command.words.insert(command.words.end(), words.begin(), words.end());
   };
   add({"-I", layout().root / "common", "-MD", "-MF", job.dependencies});
+  for (const fs::path& folder : job.file.include_folders) add({"-I", folder});
   if (!job.is_program) {
     // The timer and graph capture work on the per-thread default stream.
     add({"-shared", "-Xcompiler", "-fPIC,-fvisibility=hidden", "--default-stream", "per-thread"});

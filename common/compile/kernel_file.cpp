@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "emulator/runtime/card.hpp"
 #include "platform/errors.hpp"
 #include "platform/layout.hpp"
 #include "report/text.hpp"
@@ -14,8 +15,9 @@ namespace lab {
 namespace {
 
 constexpr int kEmulatedCapability = 80;
-constexpr std::array kLibraries{"cub",    "cublas", "cublasLt", "cusparse",
-                                "curand", "cufft",  "nvrtc",    "cuda"};
+constexpr std::array kLibraries{"cub",   "cublas", "cublasLt", "cusparse", "curand",
+                                "cufft", "nvrtc",  "cuda",     "nccl"};
+constexpr int kMostDevices = 8;
 
 template <class Integer>
 bool parse_integer(std::string_view text, Integer& value) {
@@ -27,6 +29,16 @@ bool add_need(Needs& needs, const std::vector<std::string>& words) {
   if (words.size() == 3 && words[1] == "<=") {
     return parse_integer(words[2],
                          needs.size_limits.emplace_back(Needs::SizeLimit{words[0], 0}).most);
+  }
+  if (words.size() == 3 && words[1] == "KB" && words[2] == "shared") {
+    uint16_t kilobytes = 0;
+    if (!parse_integer(words[0], kilobytes)) return false;
+    needs.shared_bytes = size_t{kilobytes} * 1024;
+    return true;
+  }
+  if (words.size() == 2 && words[1] == "devices") {
+    return parse_integer(words[0], needs.devices) && needs.devices >= 1 &&
+           needs.devices <= kMostDevices;
   }
   if (words.size() != 1) return false;
   const std::string& word = words[0];
@@ -57,8 +69,10 @@ bool Needs::runs_on(int card_capability) const {
 
 std::string Needs::beyond_emulator() const {
   if (!libraries.empty()) return fmt::format("needs {}, on a GPU", libraries.front());
-  if (runs_on(kEmulatedCapability)) return "";
-  return fmt::format("needs an sm_{}{} GPU", capability, exact_capability ? "a" : "");
+  if (!runs_on(kEmulatedCapability))
+    return fmt::format("needs an sm_{}{} GPU", capability, exact_capability ? "a" : "");
+  if (shared_bytes <= emu::card::kSharedPerBlockOptIn) return "";
+  return fmt::format("needs a GPU with {} KB of shared memory", shared_bytes / 1024);
 }
 
 KernelFile::KernelFile(const fs::path& file)
@@ -76,9 +90,10 @@ KernelFile::KernelFile(const fs::path& file)
     if (!comment.starts_with(kMarker)) continue;
     for (const std::string& need : split(comment.substr(kMarker.size()), ',')) {
       if (add_need(needs, split_words(need))) continue;
-      throw UsageError(fmt::format(
-          "{}: `lab: needs {}` is not understood; it takes the likes of sm_80, cublas, n <= 2048",
-          shown(path), trim(need)));
+      throw UsageError(
+          fmt::format("{}: `lab: needs {}` is not understood; it takes the likes of sm_80, cublas, "
+                      "n <= 2048, 96 KB shared, 4 devices",
+                      shown(path), trim(need)));
     }
   }
 }

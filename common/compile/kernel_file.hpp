@@ -13,7 +13,9 @@ struct Needs {
   int capability = 0;                  // `sm_80`: 80 or newer
   bool exact_capability = false;       // `sm_90a`: that generation only
   std::vector<std::string> libraries;  // `cub`, `cublas`: only on a GPU
-  bool host = false;                   // `host`: the work is meant to happen on the CPU
+  size_t shared_bytes = 0;             // `96 KB shared`: for one block
+  int devices = 1;  // `4 devices`: how many the emulator has; on GPUs, make do with those there are
+  bool host = false;  // `host`: the work is meant to happen on the CPU
 
   struct SizeLimit {  // `height <= 524280`
     std::string dimension;
@@ -33,6 +35,7 @@ struct KernelFile {
   fs::path path;  // absolute
   std::string source;
   Needs needs;
+  std::vector<fs::path> include_folders;  // searched for headers, besides its own and common/
 
   // The first line of its opening comment.
   [[nodiscard]] std::string title() const;

@@ -35,9 +35,10 @@ ProgramRun run_program(const KernelFile& file, const Target& target,
   command.words.insert(command.words.begin(), build.binary);
   if (!layout().launcher.empty()) command.words.insert(command.words.begin(), layout().launcher);
   if (!target.is_gpu()) {
-    command.environment = {{emu::kReportVariable, report},
-                           {emu::kDevicesVariable, std::to_string(options.devices)},
-                           {emu::kStepsVariable, std::to_string(options.max_steps)}};
+    command.environment = {
+        {emu::kReportVariable, report},
+        {emu::kDevicesVariable, std::to_string(std::max(options.devices, file.needs.devices))},
+        {emu::kStepsVariable, std::to_string(options.max_steps)}};
     if (options.counters) command.environment.emplace_back(emu::kCountersVariable, "1");
     if (!target.is_checked()) command.environment.emplace_back(emu::kUncheckedVariable, "1");
   }

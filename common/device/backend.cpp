@@ -25,7 +25,9 @@ Backend Backend::choose(const std::string& wanted) {
 }
 
 Target Backend::target_for(const KernelFile& file) const {
-  return gpu_ && file.needs.runs_on(gpu_->capability) ? Target::on(*gpu_) : Target::checked();
+  const bool fits =
+      gpu_ && file.needs.runs_on(gpu_->capability) && file.needs.shared_bytes <= gpu_->shared_bytes;
+  return fits ? Target::on(*gpu_) : Target::checked();
 }
 
 }  // namespace lab

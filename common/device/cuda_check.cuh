@@ -9,6 +9,12 @@
 
 namespace lab {
 
+#ifdef LAB_EMULATOR
+constexpr bool kOnGpu = false;
+#else
+constexpr bool kOnGpu = true;
+#endif
+
 struct CudaError : std::runtime_error {
   CudaError(cudaError_t code, const char* file, int line)
       : std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": " +

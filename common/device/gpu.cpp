@@ -23,19 +23,20 @@ constexpr int kOldestToolkit = 12000;
 // Sends nothing if there is no driver; else its version, and then the first card if there is one.
 void ask_driver(const Send& send) {
   const Library driver("libcuda.so.1");
-  int version = 0, count = 0, major = 0, minor = 0;
+  int version = 0, count = 0, major = 0, minor = 0, shared = 0;
   driver.function<int(int*)>("cuDriverGetVersion")(&version);
   const int status = driver.function<int(unsigned)>("cuInit")(0);
   send(fmt::format("{} {}", version, status));
   if (status != 0 || driver.function<int(int*)>("cuDeviceGetCount")(&count) != 0 || count == 0)
     return;
-  constexpr int kMajorAttribute = 75, kMinorAttribute = 76;
+  constexpr int kMajorAttribute = 75, kMinorAttribute = 76, kSharedAttribute = 97;
   const auto attribute = driver.function<int(int*, int, int)>("cuDeviceGetAttribute");
   attribute(&major, kMajorAttribute, 0);
   attribute(&minor, kMinorAttribute, 0);
+  attribute(&shared, kSharedAttribute, 0);
   std::array<char, 256> name{};
   driver.function<int(char*, int, int)>("cuDeviceGetName")(name.data(), name.size() - 1, 0);
-  send(fmt::format("{} {}", count, 10 * major + minor));
+  send(fmt::format("{} {} {}", count, 10 * major + minor, shared));
   send(name.data());
 }
 
@@ -56,7 +57,8 @@ void survey_driver(GpuSurvey& survey) {
                                 "Check nvidia-smi and CUDA_VISIBLE_DEVICES; start a container with "
                                 "--gpus all."});
   } else {
-    std::istringstream(answers[1]) >> survey.found.count >> survey.found.capability;
+    std::istringstream(answers[1]) >> survey.found.count >> survey.found.capability >>
+        survey.found.shared_bytes;
     survey.found.name = answers[2];
   }
 }

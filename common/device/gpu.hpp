@@ -15,6 +15,7 @@ struct Gpu {
   std::string name;
   int capability = 0;  // 8.6 is 86
   int count = 0;
+  size_t shared_bytes = 0;  // the most that a block can ask for
   fs::path device_library;  // gpu_device.cu, compiled
 
   // What follows sm_ on nvcc's command line.

@@ -1,3 +1,4 @@
+#include "check/narrow.hpp"
 #include "check/shape.hpp"
 #include "compile/build.hpp"
 #include "demo/ladder.hpp"
@@ -39,6 +40,34 @@ TEST_SUITE("library") {
     CHECK(ampere.beyond_emulator().empty());
     CHECK_FALSE(hopper.beyond_emulator().empty());
     CHECK_THROWS_AS(KernelFile(work.write("c.cu", "// lab: needs luck\n")), UsageError);
+  }
+
+  TEST_CASE("a file can need shared memory and devices") {
+    const Workspace work;
+    const auto needs = [&](const std::string& text) {
+      return KernelFile(work.write("a.cu", "// lab: needs " + text + "\n")).needs;
+    };
+    CHECK(needs("96 KB shared, 4 devices").shared_bytes == 96 * 1024);
+    CHECK(needs("96 KB shared, 4 devices").devices == 4);
+    CHECK(needs("163 KB shared").beyond_emulator().empty());
+    CHECK_FALSE(needs("164 KB shared").beyond_emulator().empty());
+    for (const char* bad : {"-1 KB shared", "lots KB shared", "0 devices", "9 devices"})
+      CHECK_THROWS_AS(needs(bad), UsageError);
+  }
+
+  TEST_CASE_TEMPLATE("16-bit floats keep every value, and round ties to even", T, Bf16, Half) {
+    int wrong = 0;
+    T value, next;
+    for (next.bits = 1; std::isfinite(double(next)); value = next, ++next.bits) {
+      const double middle = (double(value) + double(next)) / 2;
+      wrong += T(double(next)).bits != next.bits || T(-double(next)).bits != (next.bits | 0x8000);
+      wrong += T(middle).bits != (next.bits & ~1) || T(middle * (1 + 1e-9)).bits != next.bits;
+    }
+    CHECK(wrong == 0);
+    CHECK(T(1.0).bits == (std::is_same_v<T, Half> ? 0x3c00 : 0x3f80));
+    CHECK(T(0.0).bits == 0);
+    CHECK(T(1e300).bits == next.bits);
+    CHECK(std::isnan(double(T(std::nan("")))));
   }
 
   TEST_CASE("default sizes fit 4 GB and shrink to what is free; a given size is refused") {

@@ -23,6 +23,7 @@ int cuInit(unsigned) { return setting(1) == 0 ? 100 : 0; }
 int cuDriverGetVersion(int* version) { return answer(version, setting(0)); }
 int cuDeviceGetCount(int* count) { return answer(count, 1); }
 int cuDeviceGetAttribute(int* value, int attribute, int) {
+  if (attribute == 97) return answer(value, (setting(1) == 75 ? 64 : 99) * 1024);
   return answer(value, attribute == 75 ? setting(1) / 10 : setting(1) % 10);
 }
 int cuDeviceGetName(char* name, int size, int) {

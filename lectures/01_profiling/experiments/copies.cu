@@ -11,12 +11,8 @@
 #include "device/cuda_check.cuh"
 
 using lab::check;
+using lab::kOnGpu;
 
-#ifdef LAB_EMULATOR
-constexpr bool kOnGpu = false;
-#else
-constexpr bool kOnGpu = true;
-#endif
 constexpr size_t kBytes = kOnGpu ? 64 << 20 : 64 << 10;
 
 void show_copy(const char* name, void* to, const void* from, cudaMemcpyKind direction) {

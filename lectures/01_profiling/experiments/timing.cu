@@ -12,12 +12,8 @@
 #include "device/cuda_check.cuh"
 
 using lab::check;
+using lab::kOnGpu;
 
-#ifdef LAB_EMULATOR
-constexpr bool kOnGpu = false;
-#else
-constexpr bool kOnGpu = true;
-#endif
 constexpr size_t kLarge = kOnGpu ? 1 << 26 : 1 << 12, kTiny = 256;
 constexpr int kLaunches = 100, kSamples = kOnGpu ? 21 : 1;
 

@@ -10,12 +10,8 @@
 #include "device/cuda_check.cuh"
 
 using lab::check;
+using lab::kOnGpu;
 
-#ifdef LAB_EMULATOR
-constexpr bool kOnGpu = false;
-#else
-constexpr bool kOnGpu = true;
-#endif
 constexpr size_t kCount = kOnGpu ? 1 << 24 : 1 << 14, kBytes = kCount * sizeof(float);
 
 // Prints the time since the last step, once the GPU has caught up.
