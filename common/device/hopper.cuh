@@ -1,0 +1,7 @@
+// Hopper's instructions, each under a readable name. A file that includes this says
+// `lab: needs sm_90a`; the emulator runs none of them. Lecture 15 introduces them one at a time.
+#pragma once
+
+#include "device/hopper/barriers.cuh"
+#include "device/hopper/tma.cuh"
+#include "device/hopper/wgmma.cuh"
