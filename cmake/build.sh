@@ -10,11 +10,11 @@ if [ -z "${LAB_HOLDS_BUILD_LOCK:-}" ] && command -v flock >/dev/null; then
 fi
 
 # CMake wrote its own path here: it need not be on the PATH of an editor or an autograder.
-read -r cmake <"$build/lab-configured"
+{ read -r cmake && { read -r top || top=$build; }; } <"$build/lab-configured"
 log=$build/lab-build.log
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
-{ "$cmake" --build "$build" --parallel "$jobs" --target "$@" 2>&1 || echo 'lab: the build failed'; } |
+{ "$cmake" --build "$top" --parallel "$jobs" --target "$@" 2>&1 || echo 'lab: the build failed'; } |
   tee "$log" | {
   said=
   while IFS= read -r line; do

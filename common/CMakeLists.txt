@@ -11,7 +11,10 @@ set_source_files_properties(emulator/runtime/report.cpp PROPERTIES COMPILE_OPTIO
 set_source_files_properties(emulator/runtime/builtins.cpp PROPERTIES COMPILE_OPTIONS -g)
 
 add_library(lab_emulator SHARED)
-target_include_directories(lab_emulator INTERFACE . emulator/include)
+target_include_directories(lab_emulator INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/emulator/include>
+  $<INSTALL_INTERFACE:share/kernel-lab/common> $<INSTALL_INTERFACE:share/kernel-lab/common/emulator/include>)
+target_compile_features(lab_emulator INTERFACE cxx_std_20)
 target_link_libraries(lab_emulator PRIVATE lab_runtime lab::context Threads::Threads)
 target_link_options(lab_emulator PRIVATE LINKER:-Bsymbolic-functions)
 
@@ -36,10 +39,15 @@ target_link_libraries(lab_judging PRIVATE lab::cli11)
 
 add_library(lab_common SHARED)
 target_link_libraries(lab_common
-  PUBLIC lab_emulator lab::fmt lab::json
+  PUBLIC lab_emulator $<BUILD_INTERFACE:lab::fmt> $<BUILD_INTERFACE:lab::json>
   PRIVATE lab_rewriter lab_problems lab_image lab_system lab_judging Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(lab_common lab_interpose)
+add_library(KernelLab::common ALIAS lab_common)
+add_library(KernelLab::emulator ALIAS lab_emulator)
 
-lab_object_library(lab_rubric QUICK grading/rubric*.cpp grading/follow_up.cpp)
-target_link_libraries(lab_rubric PUBLIC lab_common lab::doctest)
+# All of a rubric's executable but its test cases, main() included.
+lab_object_library(lab_rubric_parts QUICK grading/rubric*.cpp grading/follow_up.cpp)
+target_link_libraries(lab_rubric_parts PRIVATE lab::doctest)
+add_library(lab_rubric SHARED)
+target_link_libraries(lab_rubric PUBLIC lab_common lab::doctest PRIVATE lab_rubric_parts)
 set_source_files_properties(grading/rubric_main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -51,6 +51,11 @@ void add_kernel(Analysis& analysis, const Json& raw, const Symbols& symbols) {
     line.where = where;
     line.counters += read_counters(site);
     added += read_counters(site);
+    if (const Json& request = site.at("request"); !request.is_null()) {
+      analysis.requests.push_back({where, request.at("shared"), request.at("store"),
+                                   request.at("bytes"), request.at("cost"), request.at("offsets"),
+                                   read_counters(site)});
+    }
   }
   std::sort(kernel.lines.begin(), kernel.lines.end(),
             [](const auto& a, const auto& b) { return earlier(a.where, b.where); });

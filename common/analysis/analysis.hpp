@@ -38,9 +38,20 @@ struct KernelCounters {
   std::vector<Line> lines;
 };
 
+// The costliest request that any warp made by one instruction.
+struct WarpRequest {
+  SourceLine where;
+  bool shared = false, store = false;
+  int bytes = 0;                 // for each lane
+  int cost = 0;                  // sectors; or in shared memory, bank conflicts
+  std::vector<int64_t> offsets;  // of each lane, from the start of a 128-byte line; -1 if idle
+  Counters counters;             // of all that instruction's requests
+};
+
 struct Analysis {
   std::vector<Finding> findings;
   std::vector<KernelCounters> kernels;
+  std::vector<WarpRequest> requests;
   Counters total;  // of all kernels and copies
   bool counted = false;
 

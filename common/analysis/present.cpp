@@ -23,6 +23,17 @@ Json with_place(Json object, const SourceLine& where) {
   return object;
 }
 
+SourceLine place_in(const Json& object) {
+  return {object.at("file"), object.at("line"), object.at("source")};
+}
+
+Counters counters_in(const Json& object) {
+  Counters counters;
+  for (const CounterInfo& info : kAllCounters)
+    counters.*info.member = object.at(std::string(info.name));
+  return counters;
+}
+
 }  // namespace
 
 std::string quote(const SourceLine& where, const std::string& label) {
@@ -119,6 +130,41 @@ Json to_json(const std::vector<KernelCounters>& kernels) {
     }
   }
   return list;
+}
+
+Json counts_to_json(const Analysis& analysis) {
+  Json requests = Json::array();
+  for (const WarpRequest& request : analysis.requests) {
+    requests.push_back(with_place({{"shared", request.shared},
+                                   {"store", request.store},
+                                   {"bytes", request.bytes},
+                                   {"cost", request.cost},
+                                   {"offsets", request.offsets},
+                                   {"counters", to_json(request.counters)}},
+                                  request.where));
+  }
+  return {{"counters", to_json(analysis.total)},
+          {"kernels", to_json(analysis.kernels)},
+          {"requests", requests}};
+}
+
+Analysis counts_from_json(const Json& object) {
+  Analysis analysis;
+  analysis.counted = object.contains("counters");
+  if (!analysis.counted) return analysis;
+  analysis.total = counters_in(object["counters"]);
+  for (const Json& kernel : object.at("kernels")) {
+    KernelCounters& added =
+        analysis.kernels.emplace_back(KernelCounters{kernel.at("name"), counters_in(kernel), {}});
+    for (const Json& line : kernel.at("lines"))
+      added.lines.push_back({place_in(line), counters_in(line)});
+  }
+  for (const Json& request : object.at("requests")) {
+    analysis.requests.push_back({place_in(request), request.at("shared"), request.at("store"),
+                                 request.at("bytes"), request.at("cost"), request.at("offsets"),
+                                 counters_in(request.at("counters"))});
+  }
+  return analysis;
 }
 
 }  // namespace lab

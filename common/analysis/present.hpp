@@ -25,4 +25,8 @@ nlohmann::json to_json(const Counters& counters);
 nlohmann::json to_json(const std::vector<Finding>& findings);
 nlohmann::json to_json(const std::vector<KernelCounters>& kernels);
 
+// "counters", "kernels" and "requests", as a demo gives them for each rung; and the way back.
+nlohmann::json counts_to_json(const Analysis& analysis);
+Analysis counts_from_json(const nlohmann::json& object);
+
 }  // namespace lab

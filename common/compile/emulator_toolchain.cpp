@@ -5,6 +5,7 @@
 #include "compile/diagnostics.hpp"
 #include "compile/toolchains.hpp"
 #include "emulator/rewriter/rewriter.hpp"
+#include "platform/errors.hpp"
 #include "platform/layout.hpp"
 #include "report/text.hpp"
 
@@ -121,7 +122,10 @@ Outcome compile_for_emulator(const Job& job) {
 std::string emulator_identity() {
   // common_library holds the rewriter and these flags, so its time of change stands for them.
   static const std::string kIdentity = [] {
-    std::string text = layout().compiler + join(layout().compiler_flags, " ");
+    if (!fs::exists(layout().compiler))
+      throw UsageError("the emulator compiles kernels with " + layout().compiler + "; install it");
+    std::string text =
+        layout().build.string() + layout().compiler + join(layout().compiler_flags, " ");
     for (const fs::path& file : {layout().emulator_library, layout().interpose_library,
                                  layout().common_library, fs::path(layout().compiler)}) {
       text += std::to_string(int64_t(fs::last_write_time(file).time_since_epoch().count()));

@@ -75,7 +75,7 @@ std::string Needs::beyond_emulator() const {
   return fmt::format("needs a GPU with {} KB of shared memory", shared_bytes / 1024);
 }
 
-KernelFile::KernelFile(const fs::path& file)
+KernelFile::KernelFile(const fs::path& file, const std::vector<std::string>& includes)
     : path((fs::current_path() / file).lexically_normal()), source(read_file(file)) {
   if (contains(source, std::string_view("\0", 1))) {
     const bool is_utf16 = source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff");
@@ -85,6 +85,8 @@ KernelFile::KernelFile(const fs::path& file)
   if (path.string().find_first_of("\"\n\\") != std::string::npos) {
     throw UsageError(shown(path) + " has a quote, a backslash or a line break in its path");
   }
+  for (const std::string& folder : includes)
+    include_folders.push_back(fs::absolute(folder).lexically_normal());
   constexpr std::string_view kMarker = "lab: needs ";
   for (const std::string& comment : comment_lines(source)) {
     if (!comment.starts_with(kMarker)) continue;

@@ -30,7 +30,7 @@ struct Needs {
 
 struct KernelFile {
   // Fails with the reason if the file is missing, or is not text that a compiler would take.
-  explicit KernelFile(const fs::path& file);
+  explicit KernelFile(const fs::path& file, const std::vector<std::string>& includes = {});
 
   fs::path path;  // absolute
   std::string source;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "compile/kernel_file.hpp"
 #include "platform/errors.hpp"
@@ -17,9 +16,10 @@ fs::path tests_folder(const std::string& lecture) {
   return layout().root / "tests" / ("lecture" + lecture.substr(0, 2));
 }
 
-std::string lowered(std::string text) {
-  for (char& c : text) c = char(std::tolower(static_cast<unsigned char>(c)));
-  return text;
+// A private exercise has only the parts that differ from the course's exercise of that name.
+fs::path part_of(const Exercise& exercise, const std::string& part) {
+  if (!exercise.folder.empty() && fs::exists(exercise.folder / part)) return exercise.folder / part;
+  return tests_folder(exercise.lecture) / exercise.name / part;
 }
 
 bool is_called(const LectureFolder& lecture, const std::string& typed) {
@@ -58,13 +58,16 @@ fs::path Exercise::file() const {
 fs::path Exercise::solution() const {
   return layout().root / "solutions" / lecture / (name + ".cu");
 }
-fs::path Exercise::stub() const { return tests_folder(lecture) / name / "stub.cu"; }
-fs::path Exercise::hints() const { return tests_folder(lecture) / name / "hints.md"; }
-fs::path Exercise::rubric() const { return tests_folder(lecture) / name / "rubric.cpp"; }
+fs::path Exercise::stub() const { return part_of(*this, "stub.cu"); }
+fs::path Exercise::hints() const { return part_of(*this, "hints.md"); }
+fs::path Exercise::rubric() const { return part_of(*this, "rubric.cpp"); }
 std::string Exercise::rubric_target() const {
   return "rubric_" + lecture.substr(0, 2) + "_" + name;
 }
-fs::path Exercise::rubric_program() const { return layout().build / "bin" / rubric_target(); }
+fs::path Exercise::rubric_program() const {
+  if (folder.empty()) return layout().build / "bin" / rubric_target();
+  return layout().cache / "rubrics" / fingerprint(folder.string()) / rubric_target();
+}
 std::string Exercise::title() const { return KernelFile(stub()).title(); }
 
 fs::path LectureFolder::path() const { return layout().root / "lectures" / name; }

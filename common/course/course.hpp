@@ -9,8 +9,9 @@
 namespace lab {
 
 struct Exercise {
-  std::string lecture;  // "09_reductions"
-  std::string name;     // "dot"
+  std::string lecture;   // "09_reductions"
+  std::string name;      // "dot"
+  fs::path folder = {};  // only of an instructor's private exercise, whose parts lie outside tests/
 
   [[nodiscard]] std::string id() const;  // "09/dot"
   [[nodiscard]] fs::path file() const;   // the student's

@@ -108,7 +108,7 @@ Json to_json(const RungResult& result) {
                    {"spread", judgement.timing->spread},
                    {"synchronizes", judgement.timing->synchronizes}});
   }
-  if (judgement.last.counted) object["counters"] = to_json(judgement.last.total);
+  if (judgement.last.counted) object.update(counts_to_json(judgement.last));
   object["findings"] = to_json(judgement.findings);
   return object;
 }

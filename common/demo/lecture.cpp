@@ -142,6 +142,15 @@ void require_flags_used(const std::vector<const Section*>& sections, const DemoO
   }
 }
 
+Json describe(const Ladder& ladder) {
+  Json counters = Json::array();
+  for (const Counter counter : ladder.counters) counters.push_back(info_of(counter).name);
+  return {{"problem", ladder.problem},
+          {"title", ladder.title},
+          {"counters", counters},
+          {"takes_photos", ladder.photo.has_value()}};
+}
+
 void introduce(const Bench& bench) {
   if (const Gpu* gpu = bench.backend.gpu()) {
     fmt::print("{}, sm_{}, CUDA {}. A copy moves {:.0f} GB/s.\n", gpu->name, gpu->capability,
@@ -196,6 +205,7 @@ int run(const Lecture& lecture, const DemoOptions& options) {
   Json report{{"lecture", lecture.folder.substr(0, 2)},
               {"backend", bench.backend.name()},
               {"seed", options.seed},
+              {"ladders", Json::array()},
               {"rungs", Json::array()},
               {"experiments", Json::array()},
               {"sections", Json::array()}};
@@ -206,6 +216,7 @@ int run(const Lecture& lecture, const DemoOptions& options) {
   for (const LadderRun& run : runs) {
     const auto results = options.check ? check_ladder(run, bench.backend) : show_ladder(run, bench);
     print_failures(results);
+    report["ladders"].push_back(describe(run.ladder));
     for (const RungResult& result : results) report["rungs"].push_back(to_json(result));
     if (const auto picture = has_photo ? result_of(run, results) : std::nullopt) {
       pictures[run.ladder.photo->saves_as] = *picture;

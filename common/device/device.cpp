@@ -50,6 +50,17 @@ Sample Device::sample(const SampleRequest& request) const {
   return result;
 }
 
+std::function<void()> Device::as_graph(const std::function<void()>& work, int calls) const {
+  if (api_.begin_graph == nullptr) throw std::logic_error("graphs are replayed only for timing");
+  for (int i = 0; i < 3; ++i) work();  // what it allocates or compiles at first cannot be recorded
+  synchronize();
+  succeed(api_.begin_graph());
+  for (int i = 0; i < calls; ++i) work();
+  void* graph = nullptr;
+  succeed(api_.end_graph(&graph));
+  return [launch = api_.launch_graph, graph] { succeed(launch(graph)); };
+}
+
 Buffer::Buffer(const Device& device, size_t bytes)
     : device_(device), size_(bytes), guard_(device.target().is_checked() ? 0 : kGuardBytes) {
   succeed(device.api_.allocate(reinterpret_cast<void**>(&start_), size_ + 2 * guard_));

@@ -2,6 +2,7 @@
 // has used a GPU cannot fork, and a faulty kernel spoils the device for good.
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 
 #include "compile/build.hpp"
@@ -23,6 +24,8 @@ class Device {
   void fill(void* to, int byte, size_t bytes) const;
   void synchronize() const;
   [[nodiscard]] Sample sample(const SampleRequest& request) const;
+  // Records `calls` calls of `work` as one CUDA graph, and returns what launches that.
+  [[nodiscard]] std::function<void()> as_graph(const std::function<void()>& work, int calls) const;
 
  private:
   friend class Buffer;

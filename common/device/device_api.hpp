@@ -11,6 +11,7 @@ struct SampleRequest {
   void* context;
   bool hold;             // keep the stream waiting until all the work is queued
   bool wait_for_device;  // stop the clock only when every stream is idle
+  bool warm_l2 = false;  // leave in the cache what the last run left there
 };
 
 struct Sample {
@@ -26,7 +27,14 @@ struct DeviceApi {
   const char* (*fill)(void* to, int byte, size_t bytes);
   const char* (*synchronize)();
   const char* (*free_memory)(size_t* bytes);
-  const char* (*sample)(const SampleRequest* request, Sample* result);  // null on the emulator
+
+  // The rest are null on the emulator.
+  const char* (*sample)(const SampleRequest* request, Sample* result);
+  // Between these two, work is recorded in place of being queued. The graph lasts as the process
+  // does.
+  const char* (*begin_graph)();
+  const char* (*end_graph)(void** graph);
+  const char* (*launch_graph)(void* graph);
 };
 
 }  // namespace lab

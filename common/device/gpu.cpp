@@ -23,20 +23,25 @@ constexpr int kOldestToolkit = 12000;
 // Sends nothing if there is no driver; else its version, and then the first card if there is one.
 void ask_driver(const Send& send) {
   const Library driver("libcuda.so.1");
-  int version = 0, count = 0, major = 0, minor = 0, shared = 0;
+  int version = 0, count = 0, major = 0, minor = 0, shared = 0, sms = 0, kilohertz = 0;
   driver.function<int(int*)>("cuDriverGetVersion")(&version);
   const int status = driver.function<int(unsigned)>("cuInit")(0);
   send(fmt::format("{} {}", version, status));
   if (status != 0 || driver.function<int(int*)>("cuDeviceGetCount")(&count) != 0 || count == 0)
     return;
-  constexpr int kMajorAttribute = 75, kMinorAttribute = 76, kSharedAttribute = 97;
+  constexpr int kMajorAttribute = 75, kMinorAttribute = 76, kSharedAttribute = 97,
+                kSmsAttribute = 16, kClockAttribute = 13;
   const auto attribute = driver.function<int(int*, int, int)>("cuDeviceGetAttribute");
   attribute(&major, kMajorAttribute, 0);
   attribute(&minor, kMinorAttribute, 0);
   attribute(&shared, kSharedAttribute, 0);
+  attribute(&sms, kSmsAttribute, 0);
+  attribute(&kilohertz, kClockAttribute, 0);
+  const int lanes = major == 7 || (minor == 0 && (major == 6 || major == 8)) ? 64 : 128;
   std::array<char, 256> name{};
   driver.function<int(char*, int, int)>("cuDeviceGetName")(name.data(), name.size() - 1, 0);
-  send(fmt::format("{} {} {}", count, 10 * major + minor, shared));
+  send(
+      fmt::format("{} {} {} {}", count, 10 * major + minor, shared, 2e3 * lanes * sms * kilohertz));
   send(name.data());
 }
 
@@ -58,7 +63,7 @@ void survey_driver(GpuSurvey& survey) {
                                 "--gpus all."});
   } else {
     std::istringstream(answers[1]) >> survey.found.count >> survey.found.capability >>
-        survey.found.shared_bytes;
+        survey.found.shared_bytes >> survey.found.fp32_flops;
     survey.found.name = answers[2];
   }
 }

@@ -16,6 +16,7 @@ struct Gpu {
   int capability = 0;  // 8.6 is 86
   int count = 0;
   size_t shared_bytes = 0;  // the most that a block can ask for
+  double fp32_flops = 0;    // if every lane did a multiply-add at every tick of the top clock
   fs::path device_library;  // gpu_device.cu, compiled
 
   // What follows sm_ on nvcc's command line.

@@ -13,4 +13,19 @@ extern "C" __attribute__((visibility("default"))) void lab_device_api(lab::Devic
       return cudaGetErrorString(error.code);
     }
   };
+  api->begin_graph = [] {
+    return lab::failure_of(
+        cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
+  };
+  api->end_graph = [](void** launchable) {
+    cudaGraph_t graph = nullptr;
+    if (const char* failure = lab::failure_of(cudaStreamEndCapture(cudaStreamPerThread, &graph)))
+      return failure;
+    return lab::failure_of(
+        cudaGraphInstantiate(reinterpret_cast<cudaGraphExec_t*>(launchable), graph));
+  };
+  api->launch_graph = [](void* graph) {
+    return lab::failure_of(
+        cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph), cudaStreamPerThread));
+  };
 }

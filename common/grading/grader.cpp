@@ -24,13 +24,55 @@ fs::path record_for(const Exercise& exercise) {
   return layout().cache / "grades" / fingerprint(inputs);
 }
 
+// CMake knows nothing of it, and an installed copy has no build folder anyway.
+void build_private_rubric(const Exercise& exercise) {
+  const fs::path program = exercise.rubric_program(), stamp = program.string() + ".inputs";
+  std::string inputs = emulator_identity();
+  for (const fs::path& file : list_folder(exercise.folder)) {
+    if (fs::is_regular_file(file)) inputs += read_file(file);
+  }
+  fs::create_directories(program.parent_path());
+  const FileLock lock(program.string() + ".lock");
+  if (fs::exists(program) && fs::exists(stamp) && read_file(stamp) == fingerprint(inputs)) return;
+  const fs::path libraries = layout().build / "lib";
+  std::vector<std::string> words{layout().compiler,
+                                 "-std=c++20",
+                                 "-O1",
+                                 "-DFMT_HEADER_ONLY",
+                                 "-I",
+                                 layout().root / "common",
+                                 "-I",
+                                 layout().doctest,
+                                 exercise.rubric(),
+                                 "-o",
+                                 program,
+                                 "-L",
+                                 libraries,
+                                 "-llab_rubric",
+                                 "-llab_common",
+                                 "-Xlinker",
+                                 "-rpath",
+                                 "-Xlinker",
+                                 libraries};
+  words.insert(words.end(), layout().compiler_flags.begin(), layout().compiler_flags.end());
+  if (const Outcome outcome = run_captured({words}, kCompilerLimits); !outcome.ok()) {
+    throw UsageError(fmt::format("{} does not compile:\n{}", shown(exercise.rubric()),
+                                 outcome.output.substr(0, 4000)));
+  }
+  write_file(stamp, fingerprint(inputs));
+}
+
 }  // namespace
 
 void build_rubrics(const std::vector<Exercise>& exercises) {
   std::vector<std::string> targets;
   targets.reserve(exercises.size());
-  for (const Exercise& exercise : exercises) targets.push_back(exercise.rubric_target());
+  for (const Exercise& exercise : exercises)
+    targets.push_back(exercise.folder.empty() ? exercise.rubric_target() : "lab_rubric");
   build_targets(targets);
+  parallel_for(exercises.size(), [&](size_t i) {
+    if (!exercises[i].folder.empty()) build_private_rubric(exercises[i]);
+  });
 }
 
 Grade run_rubric(const Exercise& exercise, GradeRequest request) {

@@ -82,6 +82,16 @@ void require_writable(const fs::path& path) {
   unlink(trial.c_str());
 }
 
+fs::path keep_copy(const fs::path& file) {
+  // copy_file refuses to overwrite, so even two callers at once cannot lose a version.
+  for (int number = 1;; ++number) {
+    fs::path copy = fmt::format("{}.saved-{}", file.string(), number);
+    std::error_code error;
+    if (fs::copy_file(file, copy, error)) return copy;
+    if (error != std::errc::file_exists) fail("keep a copy as", copy, error.value());
+  }
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries;
   std::error_code ignored;

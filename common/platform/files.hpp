@@ -18,6 +18,9 @@ void write_file(const fs::path& path, std::string_view content);
 // Fails now, with the reason, if write_file(path) could not work later. Makes missing folders.
 void require_writable(const fs::path& path);
 
+// Copies a file to FILE.saved-1, or the next number that is free, and returns that path.
+fs::path keep_copy(const fs::path& file);
+
 // A folder's entries in name order; nothing if it does not exist.
 std::vector<fs::path> list_folder(const fs::path& folder);
 

@@ -1,4 +1,4 @@
-// Where this build keeps things, as CMake found them.
+// Where this build or installed copy keeps things.
 #pragma once
 
 #include "platform/files.hpp"
@@ -6,14 +6,18 @@
 namespace lab {
 
 struct Layout {
-  fs::path root;       // the checkout
-  fs::path workspace;  // holds exercises/ and .lab/; the checkout, unless LAB_WORKSPACE moves it
-  fs::path build;
+  bool installed = false;
+  fs::path root;  // the checkout, or its installed copy
+  // Holds exercises/ and .lab/: the checkout, or for an installed copy the nearest folder that has
+  // exercises. LAB_WORKSPACE moves it.
+  fs::path workspace;
+  fs::path build;  // holds bin/ and lib/
   fs::path cache;  // compiled kernel files; LAB_CACHE_DIR moves it
   fs::path emulator_library, interpose_library, common_library;
-  std::string ctest, compiler;
+  fs::path doctest;  // its headers
+  std::string cmake, ctest, compiler;
   std::vector<std::string> compiler_flags;  // those that choose a standard library or a target
-  bool compiler_is_clang;
+  bool compiler_is_clang = false;
   std::string launcher;  // qemu, in a build for another processor
 };
 

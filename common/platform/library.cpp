@@ -16,4 +16,11 @@ void* Library::address_of(const char* name) const {
   return address;
 }
 
+fs::path this_library() {
+  static const char kLandmark = 0;
+  Dl_info info{};
+  dladdr(&kLandmark, &info);
+  return fs::canonical(info.dli_fname);
+}
+
 }  // namespace lab

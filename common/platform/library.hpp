@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "platform/files.hpp"
+
 namespace lab {
 
 class Library {
@@ -18,5 +20,8 @@ class Library {
   void* address_of(const char* name) const;
   void* handle_;
 };
+
+// The file that this code was loaded from.
+fs::path this_library();
 
 }  // namespace lab

@@ -129,7 +129,9 @@ std::optional<Outcome::End> broken_limit(const Limits& limits, Clock::time_point
   return std::nullopt;
 }
 
-Outcome supervise(bool capture, const Limits& limits, const std::function<void(int)>& child_main) {
+// `capture` says how to redirect the child, unless it is null.
+Outcome supervise(const Command* capture, const Limits& limits,
+                  const std::function<void(int)>& child_main) {
   Pipe output, channel;
   std::fflush(nullptr);
   const pid_t child = fork();
@@ -137,19 +139,19 @@ Outcome supervise(bool capture, const Limits& limits, const std::function<void(i
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (auto& group : running_groups) group = 0;
-    if (capture) {
+    if (capture != nullptr) {
       setpgid(0, 0);
       const rlimit no_core{0, 0};
       setrlimit(RLIMIT_CORE, &no_core);
-      dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+      dup2(open(capture->input.c_str(), O_RDONLY), STDIN_FILENO);
       dup2(output.writer(), STDOUT_FILENO);
-      dup2(output.writer(), STDERR_FILENO);
+      if (!capture->errors_pass) dup2(output.writer(), STDERR_FILENO);
     }
     child_main(channel.writer());
     std::fflush(nullptr);
     _exit(0);
   }
-  auto group = capture ? std::make_unique<Group>(child) : nullptr;
+  auto group = capture != nullptr ? std::make_unique<Group>(child) : nullptr;
   output.close_end(1);
   channel.close_end(1);
 
@@ -204,7 +206,7 @@ Outcome run_command(const Command& command, bool capture, const Limits& limits) 
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
   const std::string complaint = fmt::format("cannot run {}\n", words.front());
-  return supervise(capture, limits, [&](int) {
+  return supervise(capture ? &command : nullptr, limits, [&](int) {
     execvp(arguments[0], arguments.data());
     write_all(STDERR_FILENO, complaint);
     _exit(127);
@@ -238,7 +240,8 @@ Outcome run_interactive(const Command& command) {
 }
 
 Outcome isolate(const std::function<void(const Send&)>& body, const Limits& limits) {
-  return supervise(true, limits, [&](int channel) {
+  const Command plain;
+  return supervise(&plain, limits, [&](int channel) {
     try {
       body([channel](std::string_view message) {
         const size_t size = message.size();

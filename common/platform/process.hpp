@@ -33,9 +33,12 @@ struct Outcome {
 struct Command {
   std::vector<std::string> words;
   std::vector<std::pair<std::string, std::string>> environment = {};
+  // Where its output is captured:
+  fs::path input = "/dev/null";
+  bool errors_pass = false;  // stderr stays this process's own
 };
 
-// With its output captured and no input. A program that cannot be started exits with 127.
+// With its output captured. A program that cannot be started exits with 127.
 Outcome run_captured(const Command& command, const Limits& limits = {});
 // With this process's terminal.
 Outcome run_attached(const Command& command, const Limits& limits = {});

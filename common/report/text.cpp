@@ -76,6 +76,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
+std::string lowered(std::string text) {
+  for (char& c : text) c = char(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
@@ -91,6 +96,19 @@ size_t display_width(std::string_view text) {
     }
   }
   return width;
+}
+
+std::string plain_text(std::string_view text) {
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i, 2) == "\x1b[") {
+      i = std::min(text.find_first_not_of("0123456789;", i + 2), text.size());
+      continue;
+    }
+    const auto byte = static_cast<unsigned char>(text[i]);
+    plain += (byte < ' ' && byte != '\n') || byte == 127 ? ' ' : text[i];
+  }
+  return plain;
 }
 
 std::string shorten(std::string_view text, size_t width) {

@@ -49,7 +49,8 @@ class Stopwatch {
   Sample sample(const SampleRequest& request) {
     gate_->open = 0;
     gate_->expired = 0;
-    evict_l2<<<unsigned(filler_.size() / 256 + 1), 256>>>(filler_.data(), filler_.size());
+    if (!request.warm_l2)
+      evict_l2<<<unsigned(filler_.size() / 256 + 1), 256>>>(filler_.data(), filler_.size());
     if (request.hold) hold_stream<<<1, 1>>>(gate_);
     check(cudaEventRecord(start_));
     request.work(request.context);

@@ -17,7 +17,7 @@ double quantile(const std::vector<double>& sorted, double share) {
 
 // An exception must not unwind through the GPU library, which may have another C++ runtime.
 Sample sample(const Device& device, const std::function<void()>& work, bool hold,
-              bool wait_for_device) {
+              const TimerOptions& options) {
   struct Context {
     const std::function<void()>& work;
     std::exception_ptr failure;
@@ -30,7 +30,8 @@ Sample sample(const Device& device, const std::function<void()>& work, bool hold
       own.failure = std::current_exception();
     }
   };
-  const Sample result = device.sample({call, &context, hold, wait_for_device});
+  const Sample result =
+      device.sample({call, &context, hold, options.wait_for_device, options.graph_calls > 0});
   if (context.failure) std::rethrow_exception(context.failure);
   return result;
 }
@@ -45,14 +46,16 @@ Timing summarise(std::vector<double> microseconds) {
 }
 
 std::vector<Timing> time_together(const Device& device,
-                                  const std::vector<std::function<void()>>& work,
+                                  const std::vector<std::function<void()>>& pieces,
                                   const TimerOptions& options) {
+  std::vector<std::function<void()>> work = pieces;
+  if (options.graph_calls > 0) {
+    for (auto& piece : work) piece = device.as_graph(piece, options.graph_calls);
+  }
   std::vector<bool> holds;
   double slowest_us = 0;
   for (const auto& piece : work) {
-    const auto run = [&](bool hold) {
-      return sample(device, piece, hold, options.wait_for_device);
-    };
+    const auto run = [&](bool hold) { return sample(device, piece, hold, options); };
     run(false);  // loads the code, and lets it set up its scratch memory
     Sample trial = run(true);
     if (trial.hold_expired) trial = run(true);  // once may be a busy host
@@ -65,8 +68,8 @@ std::vector<Timing> time_together(const Device& device,
   std::vector<std::vector<double>> times(work.size());
   for (int round = -rounds / 5; round < rounds; ++round) {  // the first few only warm up
     for (size_t i = 0; i < work.size(); ++i) {
-      const double time = sample(device, work[i], holds[i], options.wait_for_device).microseconds;
-      if (round >= 0) times[i].push_back(time);
+      const double time = sample(device, work[i], holds[i], options).microseconds;
+      if (round >= 0) times[i].push_back(time / std::max(options.graph_calls, 1));
     }
   }
 

@@ -21,11 +21,12 @@ struct TimerOptions {
   double seconds_each = 0.25;  // slow work gets fewer samples
   int most_samples = 50;
   bool wait_for_device = false;  // for a stranger's code, which might hide work in a side stream
+  int graph_calls = 0;  // if set, a sample is the mean of so many calls in one graph, L2 warm
 };
 
 // Times each piece of work, taking turns, so that a drifting clock touches all alike.
 std::vector<Timing> time_together(const Device& device,
-                                  const std::vector<std::function<void()>>& work,
+                                  const std::vector<std::function<void()>>& pieces,
                                   const TimerOptions& options = {});
 
 // Bytes read plus bytes written each second, by a large copy within the device.

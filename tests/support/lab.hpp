@@ -88,6 +88,12 @@ inline std::string replaced(std::string text, const std::string& from, const std
   return text.replace(at, from.size(), to);
 }
 
+// The solution of 09/dot, with something else done first in `solve`.
+inline std::string dot_after(const std::string& statements) {
+  return "#include <unistd.h>\n" +
+         replaced(solution_of("09/dot"), "  cudaMemset(", statements + "\n  cudaMemset(");
+}
+
 inline std::vector<fs::path> sources_in(const std::string& folder) {
   std::vector<fs::path> files = list_folder(layout().root / "tests" / folder);
   std::erase_if(files, [](const fs::path& file) { return file.extension() != ".cu"; });

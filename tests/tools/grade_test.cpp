@@ -9,12 +9,6 @@ Result grade_dot(const Workspace& work, const std::string& source) {
   return work.lab({"grade", "09/dot", "--backend", "cpu", "--json"});
 }
 
-// The solution of 09/dot, with something else done first in `solve`.
-std::string dot_after(const std::string& statements) {
-  return "#include <unistd.h>\n" +
-         replaced(solution_of("09/dot"), "  cudaMemset(", statements + "\n  cudaMemset(");
-}
-
 int points_of(const Result& result) { return result.json.at("exercises").at(0).at("points"); }
 
 void check_earns_nothing(const Result& result, const std::string& why) {

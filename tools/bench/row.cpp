@@ -1,5 +1,7 @@
 #include "bench/row.hpp"
 
+#include <fmt/format.h>
+
 #include "check/judge.hpp"
 #include "device/gpu.hpp"
 
@@ -8,11 +10,13 @@ namespace {
 
 constexpr uint64_t kSeed = 1;
 
-Json measure_shape(const Device& device, const Module& ours, const Problem& problem,
-                   const Shape& shape, const Peer& make_peer) {
+Json measure_shape(const Device& device, const Json& job, const Shape& shape,
+                   const MakePeers& make_peers) {
+  const Problem& problem = find_problem(job.at("problem"));
+  const Module ours(job.at("module").get<std::string>());
   const Instance instance(problem, {shape, ""}, kSeed);
   StagedCall staged(device, instance.call);
-  const std::vector<std::function<void()>> work{[&] { ours.solve(staged); }, make_peer(staged)};
+  const Peers peers = make_peers(staged);
   const auto check = [&](const std::string& when) {
     staged.reset_outputs();
     ours.solve(staged);
@@ -21,14 +25,26 @@ Json measure_shape(const Device& device, const Module& ours, const Problem& prob
       throw DeviceError(comparison.headline + when + "\n" + comparison.detail);
   };
   check("");
-  const std::vector<Timing> times =
-      time_together(device, work, {.seconds_each = 1, .most_samples = 200});
+  std::vector<std::function<void()>> work{[&] { ours.solve(staged); }};
+  work.insert(work.end(), peers.work.begin(), peers.work.end());
+  const std::vector<Timing> times = time_together(
+      device, work,
+      {.seconds_each = 0.25, .most_samples = 200, .graph_calls = job.value("graph", 0)});
   check(" after timing");
-  return {{"size", shape},
-          {"ours_us", times[0].median_us},
-          {"ours_spread", times[0].spread},
-          {"peer_us", times[1].median_us},
-          {"peer_spread", times[1].spread}};
+
+  const auto faster = [](const Timing& a, const Timing& b) { return a.median_us < b.median_us; };
+  const Timing& peer = *std::min_element(times.begin() + 1, times.end(), faster);
+  const Cost cost = problem.cost(shape);
+  Json result{{"size", shape},
+              {"bytes", cost.bytes},
+              {"flops", cost.flops},
+              {"ours_us", times[0].median_us},
+              {"ours_spread", times[0].spread},
+              {"peer_us", peer.median_us},
+              {"peer_spread", peer.spread}};
+  for (size_t i = 1; i < times.size(); ++i) result["each_peer_us"].push_back(times[i].median_us);
+  if (job.contains("cross_check")) result["peer_difference"] = peers.difference();
+  return result;
 }
 
 Json describe_arguments(const StagedCall& staged) {
@@ -40,7 +56,8 @@ Json describe_arguments(const StagedCall& staged) {
     } else {
       arguments[argument.name] = {
           {"address", *static_cast<const uintptr_t*>(staged.addresses()[i])},
-          {"bytes", argument.bytes()}};
+          {"bytes", argument.bytes()},
+          {"output", argument.reference ? int(i) : -1}};
     }
   }
   return arguments;
@@ -48,33 +65,40 @@ Json describe_arguments(const StagedCall& staged) {
 
 }  // namespace
 
-Json measure(const Json& job, const Peer& peer) {
+Json measure(const Json& job, const MakePeers& make_peers) {
+  Json answer{{"shapes", Json::array()}};
   try {
     Gpu gpu;
     gpu.device_library = job.at("device_library").get<std::string>();
     const Device device(Target::on(gpu));
-    const Module ours(job.at("module").get<std::string>());
-    const Problem& problem = find_problem(job.at("problem"));
-    Json shapes = Json::array();
-    for (const Json& shape : job.at("shapes"))
-      shapes.push_back(measure_shape(device, ours, problem, shape.get<Shape>(), peer));
-    return {{"shapes", shapes}};
+    for (const Json& shape : job.at("sizes")) {
+      const Json& result =
+          answer["shapes"].emplace_back(measure_shape(device, job, shape.get<Shape>(), make_peers));
+      const double difference = result.value("peer_difference", 0.0);
+      if (!(difference <= job.value("cross_check", 0.0)))
+        answer["error"] = fmt::format("the peer's answer differs from ours by {:.2g}", difference);
+    }
   } catch (const std::exception& error) {
-    return {{"error", error.what()}};
+    answer["error"] = error.what();
   }
+  return answer;
 }
 
 }  // namespace lab::bench
 
-const char* lab_measure_row(const char* job, int (*prepare)(const char*), int (*run)()) {
+const char* lab_measure_row(const char* job, int (*prepare)(const char*), int (*run)(int),
+                            double (*difference)()) {
   using namespace lab;
+  const auto require = [](auto result) {
+    if (result < 0) throw DeviceError("the peer failed");
+    return result;
+  };
   static std::string answer;
   answer = to_text(bench::measure(Json::parse(job), [=](const StagedCall& staged) {
-    if (prepare(to_text(bench::describe_arguments(staged)).c_str()) != 0)
-      throw DeviceError("the peer failed to start");
-    return [=] {
-      if (run() != 0) throw DeviceError("the peer failed");
-    };
+    bench::Peers peers{{}, [=] { return require(difference()); }};
+    const int count = require(prepare(to_text(bench::describe_arguments(staged)).c_str()));
+    for (int i = 0; i < count; ++i) peers.work.emplace_back([=] { require(run(i)); });
+    return peers;
   }));
   return answer.c_str();
 }

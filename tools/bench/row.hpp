@@ -1,4 +1,4 @@
-// One row of `lab bench`: our best rung and its peer, taking turns under one timer.
+// One row of `lab bench`: our best rung and its peers, taking turns under one timer.
 #pragma once
 
 #include "check/staged_call.hpp"
@@ -6,15 +6,23 @@
 
 namespace lab::bench {
 
-// Given the arguments on the device, returns the peer's work.
-using Peer = std::function<std::function<void()>(const StagedCall& staged)>;
+struct Peers {
+  std::vector<std::function<void()>> work;  // the fastest of them counts
+  // How far their answer is from the one in our outputs, as a share of its largest magnitude.
+  std::function<double()> difference = {};
+};
 
-// `job` holds "problem", "module", "device_library" and "shapes". The answer holds "error", or
-// "shapes" with "ours_us", "peer_us" and their spreads. It uses the GPU, so call it in a child.
-Json measure(const Json& job, const Peer& peer);
+// Given the arguments on the device, prepares the peers.
+using MakePeers = std::function<Peers(const StagedCall& staged)>;
+
+// `job` is a row of a bench.json, with "module" and "device_library". The answer holds "shapes",
+// with "ours_us", "peer_us" and their spreads, and "error" if the row failed. It uses the GPU, so
+// call it in a child process.
+Json measure(const Json& job, const MakePeers& make_peers);
 
 }  // namespace lab::bench
 
-// The same for torch_host.py. `prepare` gets the arguments as JSON, and returns 0 if it is ready.
+// The same for torch_host.py. `prepare` gets the arguments as JSON and returns the number of peers;
+// `run` takes the index of one. Each returns a negative number if it failed.
 extern "C" const char* lab_measure_row(const char* job, int (*prepare)(const char* arguments),
-                                       int (*run)());
+                                       int (*run)(int peer), double (*difference)());

@@ -1,6 +1,6 @@
-"""Measures one row of `./lab bench` in a process that also holds PyTorch.
+"""Measures rows of `./lab bench` in a process that also holds PyTorch.
 
-usage: torch_host.py LIBRARY PEERS_FILE FUNCTION JOB ANSWER_FILE
+usage: torch_host.py LIBRARY JOBS_FILE
 
 The timing and checking stay in C++. This only turns the arguments into tensors, without copying
 them, and lends the peer to the timer. A peer is a function in a lecture's peers.py: it takes the
@@ -8,6 +8,7 @@ arguments of `solve` by name, arrays as flat uint8 tensors, and returns the work
 """
 
 import ctypes
+import importlib.metadata
 import json
 import runpy
 import sys
@@ -31,21 +32,67 @@ class DeviceBytes:
         }
 
 
-def reporting_failure(action: Callable[..., object]) -> Callable[..., int]:
-    """An exception cannot cross into C++, so it becomes a status."""
+def reporting_failure(action: Callable[..., float]) -> Callable[..., float]:
+    """An exception cannot cross into C++, so it becomes a negative result."""
 
-    def guarded(*arguments: object) -> int:
+    def guarded(*arguments: object) -> float:
         try:
-            action(*arguments)
+            return action(*arguments)
         except Exception:
             traceback.print_exc()
-            return 1
-        return 0
+            return -1
 
     return guarded
 
 
-def measure(library: str, peers_file: str, function: str, job: str) -> dict[str, Any]:
+class Peers:
+    """A row's functions from peers.py, made ready for one size after another."""
+
+    def __init__(self, torch: Any, job: dict[str, Any]) -> None:
+        self.torch = torch
+        self.job = job
+        self.work: list[Callable[[], Any]] = []
+        self.outputs: dict[int, Any] = {}
+
+    def convert(self, value: float | dict[str, int]) -> object:
+        if not isinstance(value, dict):
+            return int(value) if float(value).is_integer() else value
+        tensor = self.torch.as_tensor(DeviceBytes(value["address"], value["bytes"]), device="cuda")
+        if value["output"] >= 0:
+            self.outputs[value["output"]] = tensor
+        return tensor
+
+    def prepare(self, text: bytes) -> int:
+        functions = runpy.run_path(self.job["peers_file"])
+        names = self.job["torch"]
+        arguments = {name: self.convert(value) for name, value in json.loads(text).items()}
+        self.work = [functions[n](arguments) for n in ([names] if isinstance(names, str) else names)]
+        return len(self.work)
+
+    def run(self, peer: int) -> int:
+        self.work[peer]()
+        return 0
+
+    def difference(self) -> float:
+        ours = [tensor.clone() for _, tensor in sorted(self.outputs.items())]
+        shares = []
+        for work in self.work:
+            answer = work()
+            answers = answer if isinstance(answer, tuple) else (answer,)
+            for theirs, our_bytes in zip(answers, ours, strict=False):
+                wanted = theirs.detach().reshape(-1).float()
+                error = our_bytes.view(theirs.dtype).float() - wanted
+                shares.append(error.abs().max() / wanted.abs().max())
+        return float(self.torch.stack(shares).max())
+
+
+def versions(torch: Any) -> str:
+    parts = [f"PyTorch {torch.__version__}", f"cuDNN {torch.backends.cudnn.version()}"]
+    parts += [f"Triton {one.version}" for one in importlib.metadata.distributions(name="triton")]
+    return ", ".join(parts)
+
+
+def measure(library: str, job: dict[str, Any]) -> dict[str, Any]:
     try:
         import torch
     except ImportError:
@@ -53,29 +100,29 @@ def measure(library: str, peers_file: str, function: str, job: str) -> dict[str,
     if not torch.cuda.is_available():
         return {"skipped": "this PyTorch cannot use the GPU"}
 
-    make_peer = runpy.run_path(peers_file)[function]
     torch.cuda.set_stream(torch.cuda.ExternalStream(PER_THREAD_STREAM))
-    work: list[Callable[[], object]] = []
-
-    def convert(value: float | dict[str, int]) -> object:
-        if isinstance(value, dict):
-            return torch.as_tensor(DeviceBytes(value["address"], value["bytes"]), device="cuda")
-        return int(value) if float(value).is_integer() else value
-
-    def prepare(text: bytes) -> None:
-        work[:] = [make_peer({name: convert(value) for name, value in json.loads(text).items()})]
-
+    torch.cuda.empty_cache()
+    peers = Peers(torch, job)
     measure_row = ctypes.CDLL(library).lab_measure_row
     measure_row.restype = ctypes.c_char_p
     answer: dict[str, Any] = json.loads(
         measure_row(
-            job.encode(),
-            ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_char_p)(reporting_failure(prepare)),
-            ctypes.CFUNCTYPE(ctypes.c_int)(reporting_failure(lambda: work[0]())),
+            json.dumps(job).encode(),
+            ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_char_p)(reporting_failure(peers.prepare)),
+            ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int)(reporting_failure(peers.run)),
+            ctypes.CFUNCTYPE(ctypes.c_double)(reporting_failure(peers.difference)),
         )
     )
-    return {**answer, "peer_version": f"PyTorch {torch.__version__}"}
+    return {**answer, "peer_version": versions(torch)}
+
+
+def main(library: str, jobs_file: str) -> None:
+    for job in json.loads(Path(jobs_file).read_text()):
+        answer = measure(library, job)
+        Path(job["answer_file"]).write_text(json.dumps(answer))
+        if "error" in answer:
+            return  # the GPU may be spoiled for this process; the caller starts another
 
 
 if __name__ == "__main__":
-    Path(sys.argv[5]).write_text(json.dumps(measure(*sys.argv[1:5])))
+    main(*sys.argv[1:])

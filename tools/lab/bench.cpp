@@ -3,15 +3,12 @@
 
 #include <cmath>
 
-#include "bench/row.hpp"
-#include "check/problem.hpp"
+#include "bench/peers.hpp"
 #include "course/course.hpp"
 #include "device/backend.hpp"
 #include "lab/commands.hpp"
-#include "platform/layout.hpp"
-#include "platform/process.hpp"
+#include "platform/errors.hpp"
 #include "report/table.hpp"
-#include "report/terminal.hpp"
 #include "report/text.hpp"
 
 namespace lab {
@@ -37,54 +34,42 @@ std::vector<Json> find_rows(const std::vector<std::string>& only) {
   return rows;
 }
 
-Json measure_beside_vendor(const Json& job, const Problem& problem, const Gpu& gpu) {
-  const Build peer =
-      build_module(KernelFile(problem.peer_file()), Target::on(gpu), problem.signature);
-  if (peer.failure) return {{"skipped", "the peer does not compile here"}};
-  const Outcome outcome = isolate([&](const Send& send) {
-    send(to_text(bench::measure(job, [&](const StagedCall& staged) {
-      return [&staged, module = Module(peer.binary)] { module.solve(staged); };
-    })));
-  });
-  return outcome.messages.empty() ? Json{{"error", "it " + outcome.describe()}}
-                                  : Json::parse(outcome.messages.front());
-}
-
-Json measure_beside_torch(const Json& job, const fs::path& peers, const std::string& function) {
-  if (find_programs("python3").empty()) return {{"skipped", "python3 is not installed"}};
-  const TemporaryFolder folder;
-  const Outcome outcome = run_captured({{"python3", layout().root / "tools/bench/torch_host.py",
-                                         layout().build / "lib/liblab_tool.so", peers, function,
-                                         to_text(job), folder / "answer.json"}});
-  Json answer = outcome.ok() ? Json::parse(read_file(folder / "answer.json"))
-                             : Json{{"error", "python3 " + outcome.describe()}};
-  if (answer.contains("error")) fmt::print(stderr, "{}", outcome.output);
-  return answer;
-}
-
-Json measure_row(const Json& row, const Backend& backend) {
-  const fs::path lecture = LectureFolder{row.at("lecture")}.path();
-  const Problem& problem = find_problem(row.at("problem"));
-  const KernelFile file(lecture / problem.name / (row.at("rung").get<std::string>() + ".cu"));
-  if (backend.gpu() == nullptr) return {{"skipped", "needs a GPU"}};
-  if (!backend.target_for(file).is_gpu()) return {{"skipped", "this card cannot run the rung"}};
-
-  const Progress progress("Measuring " + row.at("id").get<std::string>());
-  const Build ours =
-      build_module(file, backend.target_for(file), problem.signature, problem.driver);
-  if (ours.failure) return {{"error", ours.failure->headline + "\n" + ours.failure->detail}};
-  const Json job{{"problem", problem.name},
-                 {"module", ours.binary.string()},
-                 {"shapes", row.at("sizes")},
-                 {"device_library", backend.gpu()->device_library.string()}};
-  return row.contains("torch") ? measure_beside_torch(job, lecture / "peers.py", row["torch"])
-                               : measure_beside_vendor(job, problem, *backend.gpu());
-}
-
 double geometric_mean(const Json& shapes, const char* field) {
   double logarithms = 0;
   for (const Json& shape : shapes) logarithms += std::log(shape.at(field).get<double>());
   return std::exp(logarithms / double(shapes.size()));
+}
+
+// In the unit of whichever limit the work is nearer to: a card does some 20 FLOPs in a byte's time.
+std::string rate_of(const Json& shape) {
+  const double bytes = shape.at("bytes"), flops = shape.at("flops"), time = shape.at("ours_us");
+  return flops > 20 * bytes ? fmt::format("{:.1f} TF/s", flops / time / 1e6)
+                            : fmt::format("{:.0f} GB/s", bytes / time / 1e3);
+}
+
+void add_measured(Table& table, Json& row) {
+  const auto add = [&](const std::string& name, const std::string& peer, const Json& times,
+                       const std::string& floor, const std::string& rate) {
+    const double ours = times.at("ours_us"), theirs = times.at("peer_us");
+    table.add({name, peer, format_time(ours), format_time(theirs),
+               fmt::format("{:.3f}", theirs / ours), floor, rate});
+  };
+  const Json shapes = row["shapes"];
+  const double ours = geometric_mean(shapes, "ours_us"), peer = geometric_mean(shapes, "peer_us");
+  row.update({{"ours_us", ours}, {"peer_us", peer}, {"ratio", peer / ours}});
+  add(row["id"], row["peer"], row, fmt::format("{:.2f}", row["floor"].get<double>()),
+      shapes.size() == 1 ? rate_of(shapes[0]) : "");
+  if (shapes.size() == 1) return;
+  for (const Json& shape : shapes) {
+    // Only the numbers that tell one size from another.
+    std::vector<std::string> numbers;
+    for (size_t i = 0; i < shape["size"].size(); ++i) {
+      const auto differs = [&](const Json& other) { return other["size"][i] != shape["size"][i]; };
+      if (std::any_of(shapes.begin(), shapes.end(), differs))
+        numbers.push_back(to_text(shape["size"][i]));
+    }
+    add("  " + join(numbers, "x"), "", shape, "", rate_of(shape));
+  }
 }
 
 }  // namespace
@@ -92,21 +77,15 @@ double geometric_mean(const Json& shapes, const char* field) {
 int bench_command(const Request& request) {
   std::vector<Json> rows = find_rows(request.only);
   const Backend backend = Backend::choose(request.backend);
-  Table table({"row", "peer", "ours", "peer", "ratio", "floor"}, 2);
+  bench::measure_rows(rows, backend);
+  Table table({"row", "peer", "ours", "peer", "ratio", "floor", "ours is"}, 2);
   size_t measured = 0, failed = 0;
   for (Json& row : rows) {
     row.update({{"ours_us", nullptr}, {"peer_us", nullptr}, {"ratio", nullptr}});
-    row.update(measure_row(row, backend));
-    std::vector<std::string> cells{row["id"], row["peer"]};
+    const std::vector<std::string> cells{row["id"], row["peer"]};
     row["status"] = row.contains("error") ? "wrong" : row.contains("skipped") ? "skipped" : "ok";
     if (row["status"] == "ok") {
-      const double ours = geometric_mean(row["shapes"], "ours_us"),
-                   peer = geometric_mean(row["shapes"], "peer_us");
-      row.update({{"ours_us", ours}, {"peer_us", peer}, {"ratio", peer / ours}});
-      cells.insert(cells.end(),
-                   {format_time(ours), format_time(peer), fmt::format("{:.3f}", peer / ours),
-                    fmt::format("{:.2f}", row["floor"].get<double>())});
-      table.add(cells);
+      add_measured(table, row);
       ++measured;
     } else if (row["status"] == "skipped") {
       table.add_with_remark(cells, "skipped: " + row["skipped"].get<std::string>());

@@ -5,7 +5,7 @@
 
 #include "lab/commands.hpp"
 #include "platform/errors.hpp"
-#include "platform/files.hpp"
+#include "platform/layout.hpp"
 #include "report/text.hpp"
 
 namespace lab {
@@ -18,6 +18,8 @@ class CommandLine {
     app_.footer("Start with `./lab demo 09` or `./lab next`. docs/commands.md has the details.");
     declare_lessons();
     declare_kernels();
+    declare_tuning();
+    declare_teaching();
     declare_upkeep();
   }
 
@@ -49,10 +51,20 @@ class CommandLine {
     }
     if (chosen_ == nullptr) throw UsageError("name a command. See `./lab --help`.");
     if (!request_.json.empty()) require_writable(request_.json);
+    require_workspace();
     return chosen_(request_);
   }
 
  private:
+  void require_workspace() const {
+    const bool needs_one = chosen_ == next_command || chosen_ == reset_command ||
+                           chosen_ == hint_command ||
+                           (chosen_ == grade_command && !request_.solutions);
+    if (needs_one && layout().installed && !fs::exists(layout().workspace / "exercises"))
+      throw UsageError(
+          "there are no exercises here. Make a workspace with `lab handout`, and go into it.");
+  }
+
   CLI::App& command(const std::string& name, const std::string& purpose,
                     int (*function)(const Request&)) {
     names_.push_back(name);
@@ -71,6 +83,24 @@ class CommandLine {
     app.add_option_function<uint64_t>(
         "--seed", [this](const uint64_t& seed) { request_.seed = seed; },
         "Repeat an earlier run's inputs");
+  }
+
+  void takes_includes(CLI::App& app) {
+    app.add_option("-I", request_.includes, "Also look for headers in this folder")
+        ->type_name("DIR")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory.description(""));
+  }
+  CLI::Option* takes_lectures(CLI::App& app, const std::string& help) {
+    return app.add_option("--lectures", request_.lectures, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("NN");
+  }
+  void takes_private(CLI::App& app) {
+    app.add_option("--private", request_.private_folder, "Your own exercises, laid out like tests/")
+        ->type_name("DIR")
+        ->check(CLI::ExistingDirectory.description(""));
   }
 
   void declare_lessons() {
@@ -124,6 +154,7 @@ class CommandLine {
     run.add_option("--devices", request_.devices, "How many cards to emulate, up to 8")
         ->check(CLI::Range(1, emu::kMaxDevices).description(""));
     run.add_option("--max-steps", request_.max_steps, "Branches until a loop counts as endless");
+    takes_includes(run);
     takes_backend(run);
     takes_json(run);
 
@@ -134,6 +165,7 @@ class CommandLine {
     eval.add_option("--size", request_.size, "To time or count at, as in 2^20 or 64x512");
     eval.add_option("--baseline", request_.baseline, "A kernel file to time against")
         ->type_name("FILE");
+    takes_includes(eval);
     takes_seed(eval);
     takes_backend(eval);
     takes_json(eval);
@@ -143,6 +175,79 @@ class CommandLine {
     bench.add_option("--only", request_.only, "Only these rows")->delimiter(',')->type_name("ID");
     takes_backend(bench);
     takes_json(bench);
+  }
+
+  void declare_tuning() {
+    TuneRequest& options = request_.tune;
+    const auto positive = CLI::PositiveNumber.description("");
+    CLI::App& tune = command("tune", "Search for a better kernel: PROBLEM FILE.cu", tune_command);
+    tune.add_option("problem", request_.problem)->required();
+    tune.add_option("file", request_.subject)->required();
+    tune.add_option("--metric", options.metric, "time, speedup, or a counter");
+    tune.add_option("--goal", options.goal, "min or max; by default max only for speedup")
+        ->check(CLI::IsMember({"min", "minimise", "minimize", "max", "maximise", "maximize"})
+                    .description(""));
+    tune.add_option("--steps", options.steps, "How many candidates to try (20)")->check(positive);
+    tune.add_option("--eval-timeout", options.eval_seconds, "Seconds to judge one (300)")
+        ->check(positive);
+    tune.add_option("--eval-command", options.eval_command, "A judge that prints `METRIC: value`");
+    auto* proposer =
+        tune.add_option("--proposer", options.proposer, "A program that writes the next candidate");
+    tune.add_option("--instructions", options.instructions,
+                    "Text, or a file of it, for the proposer")
+        ->needs(proposer);
+    tune.add_option("--proposer-timeout", options.proposer_seconds,
+                    "Its seconds; by default the judge's")
+        ->check(positive)
+        ->needs(proposer);
+    tune.add_flag("--apply", options.apply, "Replace the file with the winner");
+    tune.add_option("--size", request_.size, "To time or count at");
+    tune.add_option("--out", request_.out, "Where the log goes (out/tune)")->type_name("DIR");
+    takes_includes(tune);
+    takes_seed(tune);
+    takes_backend(tune);
+    takes_json(tune);
+  }
+
+  void declare_teaching() {
+    CLI::App& report =
+        command("report", "Draw a lecture or a .cu file as one HTML page", report_command);
+    report
+        .add_option("what", request_.subject, "A lecture, or a .cu file; after --, its arguments")
+        ->required();
+    report.add_option("--out", request_.out, "The page (out/NAME.html)")->type_name("FILE");
+    report.add_option("--problem", request_.problem, "What a file's `solve` solves");
+    report.add_option("--pictures", request_.pictures, "Also save each picture here, as SVG")
+        ->type_name("DIR");
+    takes_includes(report);
+    takes_backend(report);
+
+    CLI::App& handout =
+        command("handout", "Export the course for students, without solutions", handout_command);
+    handout.add_option("folder", request_.subject, "A new folder (kernel-lab)");
+    takes_lectures(handout, "Only these, as in 03,09");
+
+    CLI::App& grades =
+        command("class", "Grade a folder with a folder for each student", class_command);
+    grades.add_option("folder", request_.subject)->required();
+    takes_lectures(grades, "By default those that anybody worked on");
+    takes_private(grades);
+    grades.add_option("--out", request_.out, "For the table and the feedback (out/grades)")
+        ->type_name("DIR");
+    grades.add_flag("--no-sandbox", request_.no_sandbox, "Do not confine the students' code");
+    grades
+        .add_option("--gradescope", request_.gradescope,
+                    "The folder is one student's; write results.json here")
+        ->type_name("FILE");
+    takes_seed(grades);
+    takes_json(grades);
+
+    CLI::App& gradescope =
+        command("gradescope", "Build an autograder for Gradescope", gradescope_command);
+    gradescope.add_option("zip", request_.subject, "A new file (autograder.zip)");
+    takes_lectures(gradescope, "Those to grade, as in 03,09")->required();
+    takes_private(gradescope);
+    takes_seed(gradescope);
   }
 
   void declare_upkeep() {

@@ -26,6 +26,10 @@ int demo_command(const Request& request) {
 }
 
 int test_command(const Request& request) {
+  if (layout().installed || !fs::exists(layout().root / "tests/course")) {
+    throw UsageError(
+        "Kernel Lab's own tests run in its source checkout.\nTo test your exercises: ./lab grade");
+  }
   build_targets({"all"});
   std::vector<std::string> ctest{
       layout().ctest, "--test-dir",

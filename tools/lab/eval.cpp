@@ -93,7 +93,7 @@ int eval_command(const Request& request) {
     return kExitFine;
   }
   if (request.subject.empty()) throw UsageError("name the file to judge, or ask for a --template");
-  const Candidate candidate{problem, KernelFile(request.subject),
+  const Candidate candidate{problem, KernelFile(request.subject, request.includes),
                             request.seed.value_or(fresh_seed())};
   const Backend backend = Backend::choose(request.backend);
   const Gpu* gpu = backend.target_for(candidate.file).gpu;

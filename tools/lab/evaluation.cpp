@@ -4,6 +4,7 @@
 
 #include "platform/layout.hpp"
 #include "report/terminal.hpp"
+#include "report/text.hpp"
 
 namespace lab {
 
@@ -47,6 +48,18 @@ Judgement Candidate::time_on_gpu(const Gpu& gpu, const Shape& size,
   const Cases exact = problem.exact_data.empty() ? Cases() : cases({size}, problem.exact_data);
   return judge_on(Target::on(gpu), problem.cases + problem.large_cases + exact + cases({size}),
                   options);
+}
+
+const Problem* problem_solved_by(const KernelFile& file) {
+  const bool is_program = contains(file.source, "main(");
+  for (const std::string& name : problem_names()) {
+    if (file.path.parent_path().filename() == name ||
+        contains(file.source, "./lab eval " + name + " "))
+      return &find_problem(name);
+  }
+  if (!is_program && contains(file.source, "solve("))
+    throw UsageError("say what this file solves, as in --problem sum");
+  return nullptr;
 }
 
 }  // namespace lab

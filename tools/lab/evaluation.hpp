@@ -1,4 +1,4 @@
-// The two halves of judging an outside kernel, which `eval` and `watch` share.
+// The two halves of judging an outside kernel, which `eval`, `watch` and `report` share.
 #pragma once
 
 #include "check/judge.hpp"
@@ -21,5 +21,8 @@ struct Candidate {
  private:
   [[nodiscard]] Judgement judge_on(const Target& target, Cases cases, JudgeOptions options) const;
 };
+
+// Told by its folder, or by the comment of `eval --template`. Null for a standalone program.
+const Problem* problem_solved_by(const KernelFile& file);
 
 }  // namespace lab

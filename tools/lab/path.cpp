@@ -144,16 +144,7 @@ int reset_command(const Request& request) {
   const std::string stub = read_file(exercise.stub());
   require_writable(exercise.file());
   if (fs::exists(exercise.file()) && read_file(exercise.file()) != stub) {
-    // copy_file refuses to overwrite, so even two resets at once cannot lose a version.
-    fs::path copy;
-    std::error_code error;
-    int number = 0;
-    do {
-      copy = fmt::format("{}.saved-{}", exercise.file().string(), ++number);
-    } while (!fs::copy_file(exercise.file(), copy, error) && error == std::errc::file_exists);
-    if (error)
-      throw UsageError(fmt::format("cannot keep a copy as {}: {}", shown(copy), error.message()));
-    fmt::print("Your version is kept as {}\n", shown(copy));
+    fmt::print("Your version is kept as {}\n", shown(keep_copy(exercise.file())));
   }
   write_file(exercise.file(), stub);
   std::error_code ignored;

@@ -12,7 +12,7 @@
 namespace lab {
 
 int run_command(const Request& request) {
-  const KernelFile file(request.subject);
+  const KernelFile file(request.subject, request.includes);
   const bool wants_emulator = request.counters || request.unchecked || request.devices > 1;
   if (wants_emulator && request.backend == "gpu") {
     throw UsageError(

@@ -97,18 +97,9 @@ Subject choose_subject(const Request& request, const Backend& backend) {
   if (!names_other_file(request.subject))
     return watch_exercise(named_or_next(request.subject), seed);
   const fs::path file = fs::absolute(request.subject).lexically_normal();
-  if (!request.problem.empty())
-    return watch_kernel(file, find_problem(request.problem), backend, seed);
-  const KernelFile source(file);
-  for (const std::string& name : problem_names()) {
-    if (file.parent_path().filename() == name ||
-        contains(source.source, "./lab eval " + name + " ")) {
-      return watch_kernel(file, find_problem(name), backend, seed);
-    }
-  }
-  if (!contains(source.source, "main(") && contains(source.source, "solve(")) {
-    throw UsageError("say what this file solves, as in --problem sum");
-  }
+  const Problem* problem = request.problem.empty() ? problem_solved_by(KernelFile(file))
+                                                   : &find_problem(request.problem);
+  if (problem != nullptr) return watch_kernel(file, *problem, backend, seed);
   return watch_program(file);
 }
 

@@ -76,13 +76,20 @@ void count(Site& site, const LaneValues& values, unsigned lanes) {
     if (values[lane] == Event::kNotCounted) return;
     ((values[lane] & Event::kShared) != 0 ? shared : global) |= 1U << lane;
   });
+  const auto note = [&](unsigned cost, unsigned taking_part, bool is_shared) {
+    const Request& known = tally.costliest;
+    if (std::pair(cost, std::popcount(taking_part)) >
+        std::pair(known.cost, std::popcount(known.lanes)))
+      tally.costliest = {values, taking_part, cost, is_shared};
+    return cost;
+  };
   if (global != 0) {
     ++tally.global_requests;
-    tally.global_sectors += count_sectors(values, global, site.size);
+    tally.global_sectors += note(count_sectors(values, global, site.size), global, false);
   }
   if (shared != 0) {
     ++tally.shared_requests;
-    tally.shared_conflicts += count_conflicts(values, shared, site.size);
+    tally.shared_conflicts += note(count_conflicts(values, shared, site.size), shared, true);
   }
 }
 

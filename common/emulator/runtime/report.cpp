@@ -63,6 +63,25 @@ json counters_of(const Site& site) {
   return json::object();
 }
 
+// Offsets from the 128-byte line of the lowest address keep its sectors and banks; -1 is a lane
+// that sat it out.
+json request_of(const Site& site) {
+  const Request& request = site.tally.costliest;
+  if (request.lanes == 0 || site.kind == SiteKind::Atomic) return nullptr;
+  uint64_t lowest = UINT64_MAX;
+  for_each_lane(request.lanes,
+                [&](unsigned lane) { lowest = std::min(lowest, request.addresses[lane]); });
+  std::vector<int64_t> offsets(32, -1);
+  for_each_lane(request.lanes, [&](unsigned lane) {
+    offsets[lane] = int64_t(request.addresses[lane] - lowest / 128 * 128);
+  });
+  return {{"shared", request.shared},
+          {"store", site.kind == SiteKind::Write || site.kind == SiteKind::VolatileWrite},
+          {"bytes", site.size},
+          {"cost", request.cost},
+          {"offsets", offsets}};
+}
+
 json take_kernels() {
   json kernels = json::array();
   for (Kernel& kernel : all_kernels()) {
@@ -70,7 +89,9 @@ json take_kernels() {
     json sites = json::array();
     for (Site* site : kernel.flow.sites()) {
       if (site->tally.executions == 0) continue;
-      sites.push_back({{"stack", addresses(*site)}, {"counters", counters_of(*site)}});
+      sites.push_back({{"stack", addresses(*site)},
+                       {"counters", counters_of(*site)},
+                       {"request", request_of(*site)}});
       site->tally = {};
     }
     const json totals = {{"launches", std::exchange(kernel.launches, 0)},

@@ -1,6 +1,7 @@
 // Places in a kernel's code, and the control-flow graph that threads reveal by passing them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -27,11 +28,20 @@ struct Frame {
   std::vector<Frame*> callees;
 };
 
+// One warp's access to memory.
+struct Request {
+  std::array<uint64_t, 32> addresses{};
+  unsigned lanes = 0;
+  unsigned cost = 0;  // sectors, or bank conflicts
+  bool shared = false;
+};
+
 // What whole warps did at one site.
 struct Tally {
   uint64_t global_requests = 0, global_sectors = 0;
   uint64_t shared_requests = 0, shared_conflicts = 0;
   uint64_t executions = 0, lanes = 0, divergences = 0;
+  Request costliest;  // the first such, and of those the fullest
 };
 
 class FlowGraph;

@@ -1,0 +1,53 @@
+# The project's own tests, labelled "project": they never look at a student's files.
+lab_object_library(lab_course_checks QUICK course/*.cpp)
+target_include_directories(lab_course_checks PRIVATE .)
+add_executable(course_check)
+target_link_libraries(course_check PRIVATE lab_course_checks lab_common)
+set(course_check $<TARGET_FILE:course_check>)
+
+file(GLOB lectures RELATIVE ${PROJECT_SOURCE_DIR}/lectures CONFIGURE_DEPENDS ../lectures/*/main.cpp)
+foreach(lecture ${lectures})
+  string(SUBSTRING ${lecture} 0 2 id)
+  lab_test(NAME rungs.${id} LABELS project THOROUGH COMMAND ${lab} demo ${id} --check)
+  lab_test(NAME solutions.${id} LABELS project THOROUGH COMMAND ${lab} grade ${id} --solutions)
+  lab_test(NAME stubs.${id} LABELS project THOROUGH COMMAND ${course_check} stubs ${id})
+  lab_test(NAME lesson.${id} LABELS project COMMAND ${course_check} lesson ${id})
+  lab_test(NAME mutants.${id} LABELS project FULL COMMAND ${course_check} mutants ${id})
+endforeach()
+lab_test(NAME docs LABELS project COMMAND ${course_check} docs)
+
+lab_object_library(lab_unit_tests QUICK common/*.cpp emulator/*.cpp tools/*.cpp support/*.cpp)
+target_include_directories(lab_unit_tests PRIVATE .)
+target_link_libraries(lab_unit_tests PRIVATE lab::doctest)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_executable(unit_tests)
+target_link_libraries(unit_tests PRIVATE lab_unit_tests lab_common)
+
+add_library(fake_driver SHARED tools/fake_driver.cc)
+set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake_driver)
+add_dependencies(unit_tests fake_driver lab)
+
+set(unit_tests $<TARGET_FILE:unit_tests>)
+foreach(suite library images rewriter programs faults ctest)
+  lab_test(NAME unit.${suite} LABELS project COMMAND ${unit_tests} --test-suite=${suite})
+endforeach()
+foreach(suite commands grading path doctor tune class publish)
+  lab_test(NAME unit.${suite} LABELS project THOROUGH COMMAND ${unit_tests} --test-suite=${suite})
+endforeach()
+foreach(suite large speed hundred pictures)
+  lab_test(NAME unit.${suite} LABELS project FULL COMMAND ${unit_tests} --test-suite=${suite})
+endforeach()
+set_tests_properties(unit.speed unit.hundred PROPERTIES RUN_SERIAL ON)
+# Skipped, not passed, where there is no gdb.
+lab_test(NAME unit.debugger LABELS project
+         COMMAND sh -c "command -v gdb || exit 77 && \"$0\" --test-suite=debugger" ${unit_tests})
+lab_test(NAME unit.sandbox LABELS project THOROUGH COMMAND sh -c
+         "bwrap --unshare-all --ro-bind / / --proc /proc true || exit 77 && \"$0\" --test-suite=sandbox" ${unit_tests})
+lab_test(NAME delivery.archive LABELS project THOROUGH COMMAND sh tests/delivery.sh archive)
+foreach(way git gradescope notebook browser)
+  lab_test(NAME delivery.${way} LABELS project FULL COMMAND sh tests/delivery.sh ${way})
+endforeach()
+foreach(other clang aarch64)
+  lab_test(NAME portability.${other} LABELS project FULL COMMAND sh tests/portability.sh ${other})
+endforeach()

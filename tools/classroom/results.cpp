@@ -1,0 +1,85 @@
+#include "classroom/results.hpp"
+
+#include <fmt/format.h>
+
+#include "report/text.hpp"
+
+namespace lab::classroom {
+namespace {
+
+// Quoted; and a spreadsheet runs a cell that starts like a formula, unless an apostrophe leads.
+std::string csv_cell(const std::string& raw) {
+  const std::string text = shorten(raw, SIZE_MAX);
+  std::string cell = "\"";
+  if (const auto start = trim(text); !start.empty() && contains("=+-@", start.substr(0, 1)))
+    cell += '\'';
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+std::string feedback_on(const Answer& answer, const Grade& grade) {
+  std::string text = present(grade);
+  if (!answer.path.empty()) text += "  Graded: " + shorten(answer.path, SIZE_MAX) + "\n";
+  if (!grade.started) text += wrap(answer.trouble, 2);
+  return plain_text(text);
+}
+
+}  // namespace
+
+int Student::points() const {
+  int total = 0;
+  for (const Grade& grade : grades) total += grade.points();
+  return total;
+}
+
+int Student::max_points() const {
+  int total = 0;
+  for (const Grade& grade : grades) total += grade.max_points();
+  return total;
+}
+
+std::string as_csv(const std::vector<Student>& students) {
+  std::string text = "student,points,max_points";
+  for (const Grade& grade : students.front().grades) text += "," + csv_cell(grade.id);
+  for (const Student& student : students) {
+    text +=
+        fmt::format("\r\n{},{},{}", csv_cell(student.name), student.points(), student.max_points());
+    for (const Grade& grade : student.grades) text += fmt::format(",{}", grade.points());
+  }
+  return text + "\r\n";
+}
+
+std::string as_feedback(const Student& student) {
+  std::string text = fmt::format("{}: {}/{}\n", shorten(student.name, SIZE_MAX), student.points(),
+                                 student.max_points());
+  for (size_t i = 0; i < student.grades.size(); ++i)
+    text += "\n" + feedback_on(student.answers[i], student.grades[i]);
+  return text;
+}
+
+Json as_json(const Student& student) {
+  Json exercises = Json::array();
+  for (size_t i = 0; i < student.grades.size(); ++i)
+    exercises.emplace_back(report_of(student.grades[i]))["file"] = student.answers[i].path;
+  return {{"name", student.name},
+          {"points", student.points()},
+          {"max_points", student.max_points()},
+          {"exercises", exercises}};
+}
+
+Json as_gradescope_results(const Student& student) {
+  Json tests = Json::array();
+  for (size_t i = 0; i < student.grades.size(); ++i) {
+    const Grade& grade = student.grades[i];
+    tests.push_back({{"name", grade.id},
+                     {"score", grade.points()},
+                     {"max_score", grade.max_points()},
+                     {"status", grade.passed() ? "passed" : "failed"},
+                     {"output", feedback_on(student.answers[i], grade)},
+                     {"output_format", "text"},
+                     {"visibility", "visible"}});
+  }
+  return {{"score", student.points()}, {"tests", tests}, {"stdout_visibility", "hidden"}};
+}
+
+}  // namespace lab::classroom
