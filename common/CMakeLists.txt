@@ -34,7 +34,8 @@ target_link_libraries(lab_image PRIVATE lab::stb)
 set_source_files_properties(image/stb.cpp PROPERTIES COMPILE_OPTIONS -w)
 lab_object_library(lab_system QUICK compile/*.cpp course/*.cpp device/*.cpp platform/*.cpp timing/*.cpp)
 lab_object_library(lab_judging QUICK analysis/*.cpp check/judge.cpp check/problem.cpp check/shape.cpp
-                   check/staged_call.cpp check/trial.cpp demo/*.cpp grading/grade*.cpp report/*.cpp)
+                   check/staged_call.cpp check/trial.cpp demo/*.cpp grading/grade*.cpp ranks/*.cpp
+                   report/*.cpp)
 target_link_libraries(lab_judging PRIVATE lab::cli11)
 
 add_library(lab_common SHARED)

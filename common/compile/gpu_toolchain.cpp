@@ -36,7 +36,11 @@ Outcome compile_for_gpu(const Job& job) {
   }
   add({"-x", "cu", job.input, "-o", job.output});
   for (const std::string& library : job.file.needs.libraries) {
-    if (library != "cub") add({"-l" + library});
+    if (library == "mpi") {
+      add({"-ccbin", "mpicxx"});  // the wrapper knows where its MPI is
+    } else if (library != "cub") {
+      add({"-l" + library});
+    }
   }
   if (!job.file.needs.libraries.empty()) {
     add({"-Xlinker", "-rpath=" + (fs::canonical(gpu.nvcc).parent_path() / "../lib64").string()});

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kEmulatedCapability = 80;
 constexpr std::array kLibraries{"cub",   "cublas", "cublasLt", "cusparse", "curand",
-                                "cufft", "nvrtc",  "cuda",     "nccl"};
+                                "cufft", "nvrtc",  "cuda",     "nccl",     "mpi"};
 constexpr int kMostDevices = 8;
 
 template <class Integer>
