@@ -10,7 +10,8 @@ constexpr int kD = 32, kTile = 8;
 
 __global__ void attend(const float* q, const float* k, const float* v, const int* lengths,
                        float* out, int tokens) {
-  __shared__ float keys[kTile * kD], values[kTile * kD];
+  __shared__ float keys[kTile * kD];
+  __shared__ float values[kTile * kD];
   int t = threadIdx.x, first_query = blockIdx.x * kTile, query = first_query + t / kD;
   size_t sequence = blockIdx.y * size_t(tokens) * kD, own = sequence + first_query * kD + t;
   int length = lengths[blockIdx.y], seen = min(query + 1, length);
