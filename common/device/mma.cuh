@@ -40,6 +40,25 @@ __device__ inline void mma_16x8x16(float (&d)[4], const uint32_t (&a)[4], uint32
       : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
 }
 
+// The same for a 2:4 sparse A of 16 x 32. `a` holds its 16 x 16 kept values, and b[i] is
+// B[8i + t, 8i + t+1][g]. Lanes 2 * kSelector and 2 * kSelector + 1 of every four say where the
+// values belong: see lecture 11.
+template <int kSelector>
+__device__ inline void mma_sparse_16x8x32(float (&d)[4], const uint32_t (&a)[4],
+                                          const uint32_t (&b)[4], uint32_t metadata) {
+  asm volatile(
+#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1205
+      "mma.sp"
+#else
+      "mma.sp::ordered_metadata"
+#endif
+      ".sync.aligned.m16n8k32.row.col.f32.bf16.bf16.f32 "
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9, %10, %11}, {%0, %1, %2, %3}, %12, %13;"
+      : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(b[2]), "r"(b[3]),
+        "r"(metadata), "n"(kSelector));
+}
+
 // ldmatrix: the warp loads four 8 x 8 matrices of 16-bit elements from shared memory. Lane 8i + r
 // points at row r of matrix i, which is 16 aligned bytes. Each lane gets out[i] = Mi[g][t, t+1].
 __device__ inline void load_matrices(uint32_t (&out)[4], const void* row) {

@@ -1,6 +1,7 @@
 // Runs the instructions of an asm statement for one thread.
 #include "lab_emulator/ptx.hpp"
 
+#include <span>
 #include <unordered_map>
 
 #include "accesses.hpp"
@@ -187,18 +188,29 @@ class Machine {
     return found->second;
   }
 
-  // mma.sync.aligned.m16n8k16.row.col.D.A.B.C
+  // The last two operands of mma.sp, which is emulated for 16-bit elements.
+  [[nodiscard]] Sparsity sparsity(int m, int k) const {
+    if (size_of(element(3)) != 2 || m != 16 || (k != 16 && k != 32)) unknown();
+    if (input(5) >= uint64_t(64 / k))
+      throw Unknown{"a sparsity selector beyond a row's four lanes"};
+    return {uint32_t(input(4)), unsigned(input(5)), now_->has("sp::ordered_metadata")};
+  }
+
+  // mma[.sp].sync.aligned.m16n8k16.row.col.D.A.B.C
   void mma() const {
-    const auto& parts = now_->parts;
+    const bool sparse = now_->has("sp") || now_->has("sp::ordered_metadata");
+    const auto parts = std::span(now_->parts).subspan(sparse ? 1 : 0);
     int m = 0, n = 0, k = 0;
     if (parts.size() != 10 || parts[1] != "sync" || parts[4] != "row" || parts[5] != "col" ||
         std::sscanf(parts[3].c_str(), "m%2dn%2dk%2d", &m, &n, &k) != 3 ||
         (parts[3] == "m8n8k4" && parts[7] != "f64")) {
       unknown();
     }
+    const auto positions = sparse ? std::optional(sparsity(m, k)) : std::nullopt;
+    const int kept = sparse ? k / 2 : k;
     const std::array<FragmentLayout, 4> layouts{
         {{Operand::Accumulator, element(4), m, n, m * n / 32},
-         {Operand::A, element(3), m, k, m * k / 32},
+         {Operand::A, element(3), m, kept, m * kept / 32},
          {Operand::B, element(2), k, n, k * n / 32},
          {Operand::Accumulator, element(1), m, n, m * n / 32}}};
     std::array<std::array<char, 64>, 4> registers{};
@@ -212,7 +224,7 @@ class Machine {
       }
     }
     multiply(layouts[0], registers[0].data(), {layouts[1], registers[1].data()},
-             {layouts[2], registers[2].data()}, {layouts[3], registers[3].data()}, pc_);
+             {layouts[2], registers[2].data()}, {layouts[3], registers[3].data()}, pc_, positions);
     for (size_t r = 0; r < list(0).size(); ++r) {
       uint64_t bits = 0;
       std::memcpy(&bits, &registers[0][r * width(0)], width(0));

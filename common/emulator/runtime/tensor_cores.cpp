@@ -1,7 +1,9 @@
 #include "tensor_cores.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "accesses.hpp"
 #include "lab_emulator/narrow_float.hpp"
@@ -66,6 +68,7 @@ struct Product {
   FragmentLayout layout;
   void* d;
   FragmentView a, b, c;
+  std::optional<Sparsity> sparsity;
 };
 
 void assemble(Matrix& matrix, Warp& warp, FragmentView Product::*operand) {
@@ -78,17 +81,40 @@ void assemble(Matrix& matrix, Warp& warp, FragmentView Product::*operand) {
   }
 }
 
+// Moves each kept value to its column. Of the four lanes that share rows g and g + 8, the selector
+// picks one for each 16 columns. Its low half describes row g and its high half row g + 8, with two
+// bits for each kept value. A card's result is undefined for a pair of equal positions, or of
+// falling ones where order was promised: here it is NaN.
+void spread(Matrix& a, Warp& warp, size_t kept_columns) {
+  for (size_t row = 0; row < 16; ++row) {
+    const auto kept = std::exchange(a[row], {});
+    for (size_t pair = 0; pair < kept_columns / 2; ++pair) {
+      const size_t selector = payload_of<Product>(warp, 0).sparsity->selector;
+      const size_t lane = row % 8 * 4 + selector * (kept_columns / 8) + pair / 4;
+      const Sparsity& sparsity = *payload_of<Product>(warp, lane).sparsity;
+      const uint32_t bits = sparsity.metadata >> (row / 8 * 16 + pair % 4 * 4);
+      const uint32_t first = bits & 3, second = bits >> 2 & 3;
+      const bool valid = sparsity.ordered ? first < second : first != second;
+      a[row][4 * pair + first] = kept[2 * pair];
+      a[row][4 * pair + second] = valid ? kept[2 * pair + 1] : std::nan("");
+    }
+  }
+}
+
 void complete_product(Warp& warp, unsigned) {
   Matrix a, b, c;
   assemble(a, warp, &Product::a);
   assemble(b, warp, &Product::b);
   assemble(c, warp, &Product::c);
+  if (const Product& first = payload_of<Product>(warp, 0); first.sparsity) {
+    spread(a, warp, first.a.layout.columns);
+  }
   for (unsigned lane = 0; lane < 32; ++lane) {
     const Product& product = payload_of<Product>(warp, lane);
     for (int i = 0; i < product.layout.held; ++i) {
       const auto [row, column] = position(product.layout, lane, i);
       double sum = c[row][column];
-      for (int k = 0; k < product.a.layout.columns; ++k) sum += a[row][k] * b[k][column];
+      for (int k = 0; k < product.b.layout.rows; ++k) sum += a[row][k] * b[k][column];
       write(product.layout.element, product.d, i, sum);
     }
   }
@@ -130,8 +156,8 @@ size_t size_of(Element element) {
 }
 
 void multiply(FragmentLayout layout, void* d, FragmentView a, FragmentView b, FragmentView c,
-              uintptr_t pc) {
-  Product product{layout, d, a, b, c};
+              uintptr_t pc, std::optional<Sparsity> sparsity) {
+  Product product{layout, d, a, b, c, sparsity};
   meet({"a matrix multiply", kAllLanes, &product, complete_product, true}, pc);
 }
 
