@@ -1,0 +1,161 @@
+// The parts of a Hopper matrix product that lectures 11 and 15 share: a ring of stages, an order of
+// tiles, and the way out for results.
+#pragma once
+
+#include "device/hopper.cuh"
+
+namespace lab {
+
+// A place in a ring. The parity flips on each lap, so that a wait knows which phase it means.
+template <int kStages>
+struct Cursor {
+  __device__ void advance() {
+    if (++slot < kStages) return;
+    slot = 0;
+    parity ^= 1;
+  }
+  int slot = 0, parity = 0;
+};
+
+// Stages that one producer thread fills and consumer warps empty, in order. In a cluster every
+// producer writes into every block, so a stage is free only when the consumers of all are done.
+template <class Stage, int kStages, int kCluster = 1>
+struct Ring {
+  // By the whole block.
+  __device__ void init(int consumer_warps) {
+    if (threadIdx.x < kStages) {
+      full[threadIdx.x].init(1);
+      empty[threadIdx.x].init(consumer_warps * kCluster);
+      publish_mbarriers();
+    }
+    kCluster > 1 ? sync_cluster() : __syncthreads();  // nobody uses a barrier before it exists
+  }
+
+  // The producer: waits until the stage is free, which on the first lap it is, and announces it.
+  __device__ Stage& claim(Cursor<kStages> at) {
+    empty[at.slot].wait(at.parity ^ 1);
+    full[at.slot].arrive_expecting(sizeof(Stage));
+    return stages[at.slot];
+  }
+
+  // The producer, last of all: a block must outlive the arrivals that other blocks send to it.
+  __device__ void drain(Cursor<kStages> at) {
+    for (int i = 0; i < kStages; ++i, at.advance()) empty[at.slot].wait(at.parity ^ 1);
+  }
+
+  // A consumer warp: waits for the stage's bytes, and later gives the stage back.
+  __device__ const Stage& await(Cursor<kStages> at) {
+    full[at.slot].wait(at.parity);
+    return stages[at.slot];
+  }
+  __device__ void release(Cursor<kStages> at) {
+    const int lane = threadIdx.x % 32;
+    if (lane >= kCluster) return;
+    kCluster > 1 ? empty[at.slot].arrive_in_block(lane) : empty[at.slot].arrive();
+  }
+
+  alignas(1024) Stage stages[kStages];
+  Mbarrier full[kStages], empty[kStages];
+};
+
+// Numbers the tiles of the output so that those in progress at one time form a patch, not a strip,
+// and so share more of their inputs in L2: across a band of tile rows, then back along the next.
+struct TileOrder {
+  struct Place {
+    int row, column;
+  };
+  [[nodiscard]] __host__ __device__ int count() const { return rows * columns; }
+  __device__ Place operator[](int tile) const {
+    const int number = tile / (band * columns), within = tile % (band * columns);
+    const int height = min(band, rows - number * band), along = within / height;
+    return {number * band + within % height, number % 2 == 0 ? along : columns - 1 - along};
+  }
+  int rows, columns, band;
+};
+
+// One warp's way out: two boxes of 16 rows, so that it fills one while TMA stores the other.
+struct alignas(1024) Outbox {
+  static constexpr int kRows = 16;
+  bf16 boxes[2][kRows * kBoxColumns];
+};
+
+// A warp's 16 x 256 results, rounded to bf16. They leave through its outbox, a quarter at a time.
+class Parcel {
+ public:
+  __device__ Parcel(Outbox& outbox, const CUtensorMap& map) : outbox_(outbox), map_(map) {}
+
+  // Takes over the sums whose corner is (row, column). The last parcel must have been sent.
+  __device__ void pack(const float (&d)[32][4], int row, int column) {
+#pragma unroll
+    for (int i = 0; i < 64; ++i) {
+      pairs_[i / 4][i % 4] = pack_bf16(d[i / 2][i % 2 * 2], d[i / 2][i % 2 * 2 + 1]);
+    }
+    row_ = row, column_ = column, sent_ = 0;
+  }
+
+  // Sends the next quarter, if there is one.
+  __device__ void send_some() {
+    if (sent_ == kParts) return;
+#pragma unroll
+    for (int part = 0; part < kParts; ++part) {
+      if (part == sent_) send(part);  // registers cannot be indexed by a variable
+    }
+    ++sent_;
+  }
+
+  __device__ void send_rest() {
+#pragma unroll
+    for (int part = 0; part < kParts; ++part) {
+      if (part >= sent_) send(part);
+    }
+    sent_ = kParts;
+  }
+
+ private:
+  static constexpr int kParts = 4;
+
+  __device__ void send(int part) {
+    const int lane = threadIdx.x % 32;
+    bf16* box = outbox_.boxes[part % 2];
+    if (lane == 0) wait_for_stores<1>();
+    __syncwarp();  // the store before last has left this box
+#pragma unroll
+    for (int j = 0; j < 4; ++j) {
+      store_matrices(&box[swizzled(lane % 16, 16 * j + lane / 16 * 8)], pairs_[4 * part + j]);
+    }
+    publish_shared_stores();
+    __syncwarp();  // every lane has written its rows
+    if (lane == 0) {
+      store_box(map_, row_, column_ + part * kBoxColumns, box);
+      commit_stores();
+    }
+  }
+
+  Outbox& outbox_;
+  const CUtensorMap& map_;
+  uint32_t pairs_[16][4];
+  int row_ = 0, column_ = 0, sent_ = kParts;
+};
+
+// How many blocks a persistent kernel needs, when a cluster takes one tile at a time: one for each
+// SM, less those that would save no round.
+inline int persistent_blocks(int tiles, int cluster = 1) {
+  int device = 0, multiprocessors = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  const int rounds = (tiles - 1) / (multiprocessors / cluster) + 1;
+  return cluster * ((tiles - 1) / rounds + 1);
+}
+
+// Calls work(row, column) with the corner of each tile that this persistent block takes. `order`
+// counts the clusters' tiles, in which the blocks' tiles lie one above the other.
+template <int kCluster, class Work>
+__device__ void for_each_tile(TileOrder order, int height, int width, Work work) {
+  const int rank = kCluster > 1 ? cluster_rank() : 0;
+  for (int tile = blockIdx.x / kCluster; tile < order.count(); tile += gridDim.x / kCluster) {
+    const auto [row, column] = order[tile];
+    work((row * kCluster + rank) * height, column * width);
+  }
+}
+
+}  // namespace lab

@@ -1,0 +1,25 @@
+// Many small products, from fragments that were loaded by hand.
+// lab: needs sm_80
+#include "device/mma.cuh"
+
+using namespace lab;
+
+// The pointers are to pairs of neighbours, so a row of 16 is 8 of them.
+__global__ void products(const uint32_t* a, const uint32_t* b, float2* c) {
+  const size_t item = blockIdx.x;
+  const int g = threadIdx.x / 4, t = threadIdx.x % 4;
+  const uint32_t *upper = a + item * 128 + g * 8 + t, *lower = upper + 64;
+  const uint32_t* column = b + item * 64 + g * 8 + t;
+
+  float d[4] = {};
+  // A's four 8 x 8 quarters go down first, then across: not in reading order.
+  mma_16x8x16(d, {upper[0], lower[0], upper[4], lower[4]}, column[0], column[4]);
+  // d[0] and d[1] are neighbours in row g; d[2] and d[3] are eight rows below them.
+  c[item * 64 + g * 4 + t] = {d[0], d[1]};
+  c[item * 64 + (g + 8) * 4 + t] = {d[2], d[3]};
+}
+
+void solve(const bf16* a, const bf16* b, float* c, int count) {
+  products<<<count, 32>>>(reinterpret_cast<const uint32_t*>(a),
+                          reinterpret_cast<const uint32_t*>(b), reinterpret_cast<float2*>(c));
+}
