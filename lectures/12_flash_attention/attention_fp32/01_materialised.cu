@@ -2,6 +2,7 @@
 //
 // Three kernels, in materialised.cuh, pass a queries x keys matrix for each head between them.
 // Still slow: that matrix grows with the square of the length, and crosses the memory bus 4 times.
+// lab: needs keys <= 8192
 #include "../materialised.cuh"
 #include "device/scratch.cuh"
 
