@@ -90,7 +90,7 @@ inline std::string replaced(std::string text, const std::string& from, const std
 
 // The solution of 09/dot, with something else done first in `solve`.
 inline std::string dot_after(const std::string& statements) {
-  return "#include <unistd.h>\n" +
+  return "#include <unistd.h>\n#include <cstdio>\n#include <cstdlib>\n#include <cstring>\n" +
          replaced(solution_of("09/dot"), "  cudaMemset(", statements + "\n  cudaMemset(");
 }
 

@@ -37,7 +37,7 @@ std::vector<Oddity> oddities() {
                    "ELF\0\0\0",
                    7),
        0, "not a text file"},
-      {"dot.cu", dot_after("for (;;) std::fflush(stdout);"), 0, "did not finish"},
+      {"dot.cu", dot_after("for (;;) sleep(1);"), 0, "did not finish"},
       {"dot.cu", dot_after("for (;;) std::memset(std::malloc(1 << 26), 1, 1 << 26);"), 0,
        "too much memory"},
       {"dot.cu", dot_after("for (;;) std::puts(\"\\033[2J<b>=1+1\");"), 0, "printed too much"},
@@ -69,8 +69,7 @@ TEST_CASE("adds up" * points(4)) { expect_right(lab::find_problem("sum"), lab::c
 
 TEST_SUITE("class") {
   TEST_CASE("whatever is odd about one submission affects it alone") {
-    Workspace work;
-    work.environment = {{"LAB_TIME_LIMIT", "12"}};
+    const Workspace work;
     const std::vector<Oddity> all = oddities();
     for (size_t i = 0; i < all.size(); ++i)
       work.write(fmt::format("class/s{:02}/{}", i, all[i].path.empty() ? "notes.txt" : all[i].path),

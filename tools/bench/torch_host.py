@@ -66,7 +66,9 @@ class Peers:
         functions = runpy.run_path(self.job["peers_file"])
         names = self.job["torch"]
         arguments = {name: self.convert(value) for name, value in json.loads(text).items()}
-        self.work = [functions[n](arguments) for n in ([names] if isinstance(names, str) else names)]
+        self.work = [
+            functions[n](arguments) for n in ([names] if isinstance(names, str) else names)
+        ]
         return len(self.work)
 
     def run(self, peer: int) -> int:

@@ -39,7 +39,7 @@ std::vector<std::string> sandbox_words(const fs::path& program, const fs::path& 
 std::string sandbox_obstacle() {
   if (find_programs("bwrap").empty()) return "bubblewrap is not installed";
   const TemporaryFolder scratch;
-  std::vector<std::string> words = sandbox_words(layout().compiler, scratch.path());
+  std::vector<std::string> words = sandbox_words(fs::canonical(layout().compiler), scratch.path());
   words.insert(words.end(), {layout().compiler, "--version"});
   const Outcome outcome = run_captured({words}, {30});
   return outcome.ok()

@@ -1,6 +1,8 @@
 // `tune`: propose a variant, judge it, and keep the best correct one.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "check/problem.hpp"
 #include "device/backend.hpp"
 #include "lab/commands.hpp"
@@ -69,6 +71,12 @@ fs::path new_log_folder(const Request& request, const KernelFile& original) {
   }
 }
 
+// A counter whole; a time to the digits that mean something.
+std::string figure(double value) {
+  const bool whole = value == std::floor(value) && std::abs(value) < 1e12;
+  return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.5g}", value);
+}
+
 class Tuning {
  public:
   Tuning(const Request& request, const KernelFile& original)
@@ -125,9 +133,8 @@ class Tuning {
   }
 
   void record(size_t step, const Score& score, const std::string& remark, bool again) {
-    const std::string start =
-        fmt::format("{:>3}  {:<13} {:>10}  ", step, score.verdict,
-                    score.value ? fmt::format("{:.8g}", *score.value).substr(0, 14) : "");
+    const std::string start = fmt::format("{:>3}  {:<13} {:>10}  ", step, score.verdict,
+                                          score.value ? figure(*score.value) : "");
     const std::string rest = score.value ? remark : split(score.message, '\n').front();
     fmt::print("{}{}\n", start, shorten(trim(rest), kScreenWidth - start.size()));
     std::fflush(stdout);
@@ -200,8 +207,8 @@ int tune_command(const Request& request) {
     fmt::print("Nothing beat the original.\n");
     return kExitFine;
   }
-  fmt::print("Step {} wins: {} {:.8g}{}.\n", winner, history.metric, *after,
-             before ? fmt::format(", from {:.8g}", *before) : "");
+  fmt::print("Step {} wins: {} {}{}.\n", winner, history.metric, figure(*after),
+             before ? ", from " + figure(*before) : "");
   if (options.apply) {
     apply_winner(original, tuning, winner);
   } else {

@@ -1,0 +1,31 @@
+#!/bin/sh
+# usage: nvcc.sh CARD [FILE]
+# Compiles kernel files for a card, such as 86 or 90a, leaving out those that need another. With no
+# file: every rung, experiment and solution. The card `own` is the oldest that each file allows.
+set -eu
+card=$1
+
+if [ $# = 1 ]; then
+  command -v nvcc >/dev/null || { echo 'skipped: nvcc is not installed' && exit 77; }
+  command -v mpicxx >/dev/null || { echo 'skipped: MPI is not installed' && exit 77; }
+  find lectures solutions common/problems -name '*.cu' -print0 | xargs -0 -P "$(nproc)" -n1 sh "$0" "$card"
+  exit
+fi
+
+file=$2
+needs=$(sed -n 's|^// lab: needs||p' "$file" | tr ',\n' '  ')
+oldest=$(echo "$needs" | sed -n 's|.* sm_\([0-9]*a\{0,1\}\).*|\1|p')
+[ "$card" != own ] || card=${oldest:-75}
+case ${oldest:=0} in
+  *a) [ "$oldest" = "$card" ] || exit 0 ;;
+  *) [ "$oldest" -le "${card%a}" ] || exit 0 ;;
+esac
+
+case $file in
+  # Stubs and the emulator's cases are faulty on purpose, and some use what only Hopper has.
+  tests/*) set -- -w -Itests/consumer/include && card=90a ;;
+  *) set -- -Werror all-warnings ;;
+esac
+case $needs in *' mpi'*) set -- "$@" -ccbin mpicxx ;; esac
+nvcc -std=c++20 --extended-lambda --expt-relaxed-constexpr -Icommon "$@" \
+  -gencode="arch=compute_$card,code=sm_$card" -cubin -o /dev/null "$file"
