@@ -68,7 +68,7 @@ int gradescope_command(const Request& request) {
     if (!fs::exists(draft / "private"))
       throw UsageError(request.private_folder + " holds no exercise of those lectures");
   }
-  write_file(draft / "options", options + "\n");
+  write_file(draft / "class-options", options + "\n");
   for (const char* script : {"setup.sh", "run_autograder"}) {
     fs::copy(layout().root / "tools/classroom/gradescope" / script, draft / script);
     fs::permissions(draft / script,

@@ -87,7 +87,7 @@ void add_ladder(Page& page, const LadderView& ladder, const Card& card) {
     page.html += ladder.timed_at.empty()
                      ? "<p class=\"note\">Bars of speed and a roofline need a problem's times on a "
                        "GPU.</p>\n"
-                     : "<p class=\"note\">No roofline: this problem only moves data.</p>\n";
+                     : "<p class=\"note\">No roofline: the problem counts only its bytes.</p>\n";
   }
   for (size_t i = 0; i < ladder.rungs.size(); ++i) {
     const RungView& rung = ladder.rungs[i];

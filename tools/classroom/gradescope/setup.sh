@@ -6,6 +6,6 @@ autograder=${LAB_AUTOGRADER:-/autograder}
 cd "$autograder/source"
 chmod +x course/lab
 scratch=$(mktemp -d)
-read -ra options <options
+read -ra options <class-options
 course/lab class "$scratch" "${options[@]}" --out "$scratch/out" --gradescope "$scratch/results.json"
 rm -r "$scratch"
