@@ -3,6 +3,7 @@
 #include "check/staged_call.hpp"
 #include "course/checks.hpp"
 #include "demo/ladder.hpp"
+#include "platform/parallel.hpp"
 
 namespace lab::checks {
 
@@ -21,11 +22,14 @@ Complaints check_on_card(const LectureFolder& lecture) {
     const Problem& problem = find_problem(name);
     for (const Rung& rung : find_rungs(lecture.path(), problem)) {
       if (rung.is_vendor || !backend.target_for(rung.file).is_gpu()) continue;
-      jobs.push_back(
-          {problem, rung, build_module(rung.file, target, problem.signature, problem.driver)});
-      if (jobs.back().build.failure) return {rung.name + " does not compile"};
+      jobs.push_back({problem, rung, {}});
     }
   }
+  parallel_for(jobs.size(), [&](size_t i) {
+    Job& job = jobs[i];
+    job.build = build_module(job.rung.file, target, job.problem.signature, job.problem.driver);
+    if (job.build.failure) throw UsageError(job.rung.name + " does not compile");
+  });
 
   Complaints complaints;
   const Device device(target);
