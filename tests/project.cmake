@@ -15,6 +15,7 @@ foreach(lecture ${lectures})
   lab_test(NAME mutants.${id} LABELS project FULL COMMAND ${course_check} mutants ${id})
 endforeach()
 lab_test(NAME docs LABELS project COMMAND ${course_check} docs)
+add_subdirectory(compiler)
 
 lab_object_library(lab_unit_tests QUICK common/*.cpp emulator/*.cpp tools/*.cpp support/*.cpp)
 target_include_directories(lab_unit_tests PRIVATE .)

@@ -1,0 +1,16 @@
+# The tests of lecture 14's micro compiler.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(compiler_tests ${sources} ../support/main.cpp)
+target_link_libraries(compiler_tests PRIVATE micro_compiler lab::doctest)
+target_include_directories(compiler_tests PRIVATE ..)
+target_compile_options(compiler_tests PRIVATE -O0)
+set_target_properties(compiler_tests PROPERTIES UNITY_BUILD ${LAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(../support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_dependencies(compiler_tests lab)
+lab_warnings(compiler_tests)
+
+set(tests $<TARGET_FILE:compiler_tests>)
+lab_test(NAME compiler.stages LABELS project COMMAND ${tests} --test-suite=stages)
+foreach(suite generated sweep)
+  lab_test(NAME compiler.${suite} LABELS project THOROUGH COMMAND ${tests} --test-suite=${suite})
+endforeach()
