@@ -16,6 +16,10 @@ foreach(lecture ${lectures})
 endforeach()
 lab_test(NAME docs LABELS project COMMAND ${course_check} docs)
 add_subdirectory(compiler)
+foreach(way emulator nvcc)
+  lab_test(NAME consumer.${way} LABELS project THOROUGH COMMAND sh tests/library/consume.sh ${way}
+           ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND})
+endforeach()
 
 lab_object_library(lab_unit_tests QUICK common/*.cpp emulator/*.cpp tools/*.cpp support/*.cpp)
 target_include_directories(lab_unit_tests PRIVATE .)
