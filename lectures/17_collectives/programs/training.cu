@@ -20,6 +20,7 @@ Result train(int size, int bucket_layers, const OneRankRun& alone) {
   network.begin(size);
   Arrays room = network.allocate<float>(kParameters + size);
   std::vector<std::unique_ptr<Replica>> replicas;
+  replicas.reserve(size);
   for (int r = 0; r < size; ++r)
     replicas.push_back(std::make_unique<Replica>(r, size, compute.stream(r)));
   auto on_every_rank = [&](auto action) {
