@@ -1,8 +1,8 @@
 // memory against length, for 16 heads of 64 in fp32
 //
 // Both versions need q, k, v, the output and the lse; the materialised one needs the scores too.
-// Every allocation is really made. On a GPU the flash kernel also runs at each length, on zeros,
-// where the last query's lse must be the log of the length.
+// The lengths double until that is more than the whole card. On a GPU the flash kernel runs at
+// each, on zeros, where the last query's lse must be the log of the length.
 #include <cstdio>
 
 #include "../register_tiles.cuh"
@@ -12,14 +12,6 @@ constexpr int kHeads = 16, kD = 64;
 
 __global__ void flash(Attention<float> all) {
   RegisterTiles<kD>().attend(all.head(blockIdx.x), 64 * (gridDim.y - 1 - blockIdx.y), kD, kD);
-}
-
-bool fits(size_t bytes) {
-  void* memory = nullptr;
-  bool allocated = cudaMalloc(&memory, bytes) == cudaSuccess;
-  cudaGetLastError();  // running out is an answer here, not a failure
-  lab::check(cudaFree(memory));
-  return allocated;
 }
 
 bool flash_is_right(float* memory, int tokens) {
@@ -45,13 +37,15 @@ bool flash_is_right(float* memory, int tokens) {
 
 int main() {
   constexpr double kMiB = 1 << 20;
+  size_t unused = 0, card = 0;
+  lab::check(cudaMemGetInfo(&unused, &card));
   bool right = true, scores_fit = true;
   printf("tokens    flash MiB         materialised MiB\n");
   for (int tokens = 1024; scores_fit; tokens *= 2) {
     size_t floats = size_t(kHeads) * tokens * (4 * kD + 1),
            scores = size_t(kHeads) * tokens * tokens;
     lab::DeviceArray<float> memory(floats);
-    scores_fit = fits(scores * sizeof(float));
+    scores_fit = (floats + scores) * sizeof(float) <= card;
     bool ran = lab::kOnGpu && flash_is_right(memory.data(), tokens);
     printf("%6d %12.0f %-6s %18.0f %s\n", tokens, 4 * double(floats) / kMiB,
            ran           ? "ran"
