@@ -25,7 +25,7 @@ def adamw(arguments: dict[str, Any]) -> Callable[[], object]:
         for _ in range(arguments["steps"]):
             optimizer.step()
 
-    # Timing takes the state further and further, so the answer to compare is that of the first call.
+    # Timing takes the state ever further, so the answer to compare is that of the first call.
     advance()
     first_answer = tuple(flat[name].clone() for name in ("params", "means", "squares"))
 
