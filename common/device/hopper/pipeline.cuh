@@ -82,6 +82,8 @@ struct alignas(1024) Outbox {
 // A warp's 16 x 256 results, rounded to bf16. They leave through its outbox, a quarter at a time.
 class Parcel {
  public:
+  static constexpr int kParts = 4;
+
   __device__ Parcel(Outbox& outbox, const CUtensorMap& map) : outbox_(outbox), map_(map) {}
 
   // Takes over the sums whose corner is (row, column). The last parcel must have been sent.
@@ -112,8 +114,6 @@ class Parcel {
   }
 
  private:
-  static constexpr int kParts = 4;
-
   __device__ void send(int part) {
     const int lane = threadIdx.x % 32;
     bf16* box = outbox_.boxes[part % 2];

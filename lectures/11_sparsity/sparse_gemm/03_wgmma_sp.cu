@@ -24,6 +24,8 @@ struct Shared {
   Outbox outboxes[kWarps];
 };
 
+using Sums = float[kTileN / 8][4];
+
 struct Maps {
   CUtensorMap values, metadata, b, c;
 };
@@ -44,28 +46,37 @@ __device__ void produce(Shared& shared, const Maps& maps, TileOrder pairs, int k
   shared.ring.drain(at);
 }
 
+// Starts a warpgroup's share of a stage. Until the wait, the hardware may still read `positions`.
+__device__ void start_multiplying(Sums& sums, const Stage& stage, int consumer, bool is_first) {
+  const Descriptor a = k_major<kKept>(&stage.values[consumer * 64 * kKept]), b = k_major(stage.b);
+  // Below the matrix TMA supplies zeros, which are not valid positions.
+  const uint32_t word = stage.metadata[threadIdx.x / 32][threadIdx.x % 32];
+  const uint32_t positions = word != 0 ? word : kFirstTwoOfFour;
+  wgmma_begin(sums);
+  wgmma_sparse<0>(sums, a, b, positions, !is_first);
+  wgmma_sparse<1>(sums, a + 16, b + 32, positions);
+  wgmma_commit();
+}
+
 __device__ void consume(Shared& shared, const Maps& maps, TileOrder pairs, int k, int consumer) {
   const int warp = threadIdx.x / 32;
   Parcel last_tile(shared.outboxes[warp], maps.c);
   Cursor<kStages> at;
   for_each_tile<kCluster>(pairs, kTileM, kTileN, [&](int row, int column) {
-    float sums[kTileN / 8][4];
-    for (int i = 0; i < k; i += kTileK, at.advance()) {
-      const Stage& stage = shared.ring.await(at);
-      const Descriptor a = k_major<kKept>(&stage.values[consumer * 64 * kKept]);
-      const Descriptor b = k_major(stage.b);
-      // Below the matrix TMA supplies zeros, which are not valid positions.
-      const uint32_t word = stage.metadata[warp][threadIdx.x % 32];
-      const uint32_t positions = word != 0 ? word : kFirstTwoOfFour;
-      wgmma_begin(sums);
-      wgmma_sparse<0>(sums, a, b, positions, i > 0);
-      wgmma_sparse<1>(sums, a + 16, b + 32, positions);
-      wgmma_commit();
-      last_tile.send_some();
-      wgmma_wait<0>(sums);  // until now the hardware may still read `positions`, too
+    Sums sums;
+    const auto step = [&](bool is_first, bool sends) {
+      start_multiplying(sums, shared.ring.await(at), consumer, is_first);
+      if (sends) last_tile.send_some();
+      wgmma_wait<0>(sums);
       shared.ring.release(at);
-    }
+      at.advance();
+    };
+    // A step is so short that every instruction between two of them shows. So the first few, which
+    // also send the last tile, have a loop of their own.
+    constexpr int kEarly = Parcel::kParts * kTileK;
+    for (int i = 0; i < min(k, kEarly); i += kTileK) step(i == 0, true);
     last_tile.send_rest();
+    for (int i = kEarly; i < k; i += kTileK) step(false, false);
     last_tile.pack(sums, row + 16 * warp, column);
   });
   last_tile.send_rest();
@@ -74,7 +85,10 @@ __device__ void consume(Shared& shared, const Maps& maps, TileOrder pairs, int k
 
 __global__ void __cluster_dims__(kCluster, 1, 1) __launch_bounds__(kThreads, 1)
     sparse_gemm(const __grid_constant__ Maps maps, TileOrder pairs, int k) {
-  Shared& shared = shared_storage<Shared>();
+  // In a cluster this address depends on the block's rank, which the compiler would read afresh in
+  // every step. The result of a shuffle it has to keep.
+  const uint32_t address = __shfl_sync(0xffffffff, shared_address(&shared_storage<Shared>()), 0);
+  Shared& shared = *static_cast<Shared*>(__cvta_shared_to_generic(address));
   shared.ring.init(kWarps);
   if (const int role = warpgroup_index(); role < kConsumers) {
     grow_registers<232>();
