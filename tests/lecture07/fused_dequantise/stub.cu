@@ -1,6 +1,6 @@
 // Optimise: an embedding bag that turns its whole table back into floats.
 //
-// Row b of `out` is the sum of the 8 rows of the table that bag b's tokens name.
+// Row b of `out` is the sum of the 8 table rows that bag b's tokens name.
 // The table is int8, with a scale for each row. This is right, but it moves
 // more bytes than a table of floats would have. Write nothing except `out`.
 #include <cstdint>
