@@ -28,4 +28,5 @@ case $file in
 esac
 case $needs in *' mpi'*) set -- "$@" -ccbin mpicxx ;; esac
 nvcc -std=c++20 --extended-lambda --expt-relaxed-constexpr -Icommon "$@" \
+  -Ilectures/10_production_library/library/include \
   -gencode="arch=compute_$card,code=sm_$card" -cubin -o /dev/null "$file"

@@ -17,6 +17,8 @@
 #include <cuda_pipeline.h>
 #include <mma.h>
 
+#include "editor/hopper_for_clangd.hpp"
+
 #undef __global__
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))

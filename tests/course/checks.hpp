@@ -18,7 +18,7 @@ Complaints check_mutants(const Exercise& exercise, std::optional<uint64_t> sampl
 
 // Every rung on its small cases, on the GPU and in this one process, for compute-sanitizer to
 // watch.
-Complaints check_on_card(const LectureFolder& lecture);
+Complaints check_on_card(const LectureFolder& lecture, bool large);
 
 // Links lead somewhere, and excerpts are still in their sources. `demo` is the lecture's output.
 Complaints check_document(const fs::path& document, const std::string& demo = "");

@@ -1,4 +1,4 @@
-// usage: course_check stubs|mutants|lesson|on-card LECTURE, or sample SEED, or docs
+// usage: course_check stubs|mutants|lesson|on-card|on-card-large LECTURE, or sample SEED, or docs
 #include <fmt/format.h>
 
 #include "course/checks.hpp"
@@ -13,7 +13,8 @@ Complaints run_check(const std::string& what, const std::string& subject) {
   Complaints all;
   const auto add = [&](const Complaints& more) { all.insert(all.end(), more.begin(), more.end()); };
   if (what == "lesson") return check_lesson(find_lecture(subject));
-  if (what == "on-card") return check_on_card(find_lecture(subject));
+  if (what == "on-card" || what == "on-card-large")
+    return check_on_card(find_lecture(subject), what == "on-card-large");
   if (what == "docs") {
     add(check_document(layout().root / "README.md"));
     for (const fs::path& page : list_folder(layout().root / "docs")) {

@@ -7,7 +7,7 @@
 
 namespace lab::checks {
 
-Complaints check_on_card(const LectureFolder& lecture) {
+Complaints check_on_card(const LectureFolder& lecture, bool large) {
   struct Job {
     const Problem& problem;
     Rung rung;
@@ -35,7 +35,7 @@ Complaints check_on_card(const LectureFolder& lecture) {
   const Device device(target);
   for (const Job& job : jobs) {
     const Module module(job.build.binary);
-    for (const Case& one : job.problem.cases) {
+    for (const Case& one : large ? job.problem.large_cases : job.problem.cases) {
       if (!size_objection(job.problem, job.rung.file, one.shape).empty()) continue;
       const Instance instance(job.problem, one, 1);
       const StagedCall staged(device, instance.call);

@@ -109,9 +109,10 @@ __device__ inline void load_box(void* shared, const CUtensorMap& map, int matrix
 __device__ inline void multicast_box(void* shared, const CUtensorMap& map, int row, int column,
                                      Mbarrier& landed, uint16_t blocks) {
   asm volatile(
+      "{ .reg .b16 blocks; cvt.u16.u32 blocks, %5;"
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-      ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(shared_address(shared)),
-      "l"(&map), "r"(column), "r"(row), "r"(landed.address()), "h"(blocks)
+      ".multicast::cluster [%0], [%1, {%2, %3}], [%4], blocks; }" ::"r"(shared_address(shared)),
+      "l"(&map), "r"(column), "r"(row), "r"(landed.address()), "r"(unsigned{blocks})
       : "memory");
 }
 
