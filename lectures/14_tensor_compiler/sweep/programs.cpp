@@ -1,6 +1,6 @@
 #include "programs.hpp"
 
-#include "compiler/lower.hpp"
+#include "../compiler/lower.hpp"
 
 namespace micro {
 

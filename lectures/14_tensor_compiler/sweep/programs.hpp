@@ -1,8 +1,8 @@
 // What the sweep compiles: graphs, and kernels that are written in SSA by hand.
 #pragma once
 
-#include "compiler/graph.hpp"
-#include "compiler/ssa.hpp"
+#include "../compiler/graph.hpp"
+#include "../compiler/ssa.hpp"
 
 namespace micro {
 

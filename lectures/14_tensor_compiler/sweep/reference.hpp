@@ -1,9 +1,9 @@
 // What a graph means, in fp64 and a node at a time, and data on which to hold a kernel to it.
 #pragma once
 
+#include "../compiler/graph.hpp"
 #include "check/call.hpp"
 #include "check/random.hpp"
-#include "compiler/graph.hpp"
 
 namespace micro {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "../compiler/emit.hpp"
 #include "analysis/present.hpp"
 #include "check/staged_call.hpp"
-#include "compiler/emit.hpp"
 #include "device/gpu.hpp"
 #include "emulator/control.hpp"
 #include "platform/layout.hpp"
@@ -58,7 +58,7 @@ std::string source_for(const std::vector<Task>& tasks, const Target& target) {
 
 // Its name follows its content, so a second run finds it already compiled.
 fs::path save(const std::string& source) {
-  const fs::path file = layout().build / "generated" / (fingerprint(source) + ".cu");
+  fs::path file = layout().build / "generated" / (fingerprint(source) + ".cu");
   require_writable(file);
   write_file(file, source);
   return file;

@@ -1,10 +1,10 @@
 // Compiles many generated kernels as one source file, then runs and checks each in a child process.
 #pragma once
 
+#include "../compiler/ssa.hpp"
 #include "analysis/analysis.hpp"
 #include "check/call.hpp"
 #include "compile/build.hpp"
-#include "compiler/ssa.hpp"
 
 namespace micro {
 

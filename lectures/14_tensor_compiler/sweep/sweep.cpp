@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "../compiler/emit.hpp"
+#include "../compiler/fuse.hpp"
+#include "../compiler/interpret.hpp"
 #include "check/problem.hpp"
-#include "compiler/emit.hpp"
-#include "compiler/fuse.hpp"
-#include "compiler/interpret.hpp"
 #include "platform/layout.hpp"
 #include "platform/process.hpp"
 #include "programs.hpp"

@@ -1,6 +1,7 @@
 // DLRM as its model file reads: a look-up for each table, a stack, a batched product, a selection.
 //
 // Still slow: 33 launches, most of which only move data, and half the dot products are thrown away.
+// lab: needs batch <= 262144
 #include "interaction.cuh"
 
 __global__ void look_up(const float* table, const int* ids, float* out, size_t batch) {

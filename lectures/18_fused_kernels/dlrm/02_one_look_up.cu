@@ -1,6 +1,7 @@
 // Fuse sideways: one launch looks up all 26 tables, and writes where the stack would have.
 //
 // Still slow: the vectors, and all 729 of their dot products, still go through memory.
+// lab: needs batch <= 262144
 #include "interaction.cuh"
 
 __global__ void look_up_all(const float* bottom, const float* tables, const int* ids,

@@ -2,6 +2,7 @@
 //
 // Only the 351 dot products that are wanted are computed, and only they are written.
 // What is left is mostly the top MLP, which is arithmetic: fusing cannot take that away.
+// lab: needs batch <= 262144
 #include "model.cuh"
 
 constexpr int kSampleThreads = 128;
