@@ -42,7 +42,7 @@ const ProblemRegistration kBiasRelu({
     .cases = cases({{1, 1}, {3, 7}, {65, 5}, {9, 257}}),
     .large_cases = cases({{301, 1031}}),
     .cpu_size = {64, 256},
-    .gpu_size = {8192, 4096},
+    .gpu_size = {4096, 4096},
 });
 
 const ProblemRegistration kScaledAdd({
@@ -55,7 +55,7 @@ const ProblemRegistration kScaledAdd({
     .cases = cases({{1}, {7}, {65}, {255}, {257}, {5003}}),
     .large_cases = cases({{300'007}}),
     .cpu_size = {1 << 14},
-    .gpu_size = {1 << 25},
+    .gpu_size = {1 << 24},
 });
 
 }  // namespace

@@ -19,7 +19,7 @@ static int allocations, waits;
 #include "../transfers/03_preallocated.cuh"
 #include "../transfers/04_double_buffered.cuh"
 
-constexpr size_t kFrames = 16, kEach = lab::kOnGpu ? 1920 * 1080 : 301;
+constexpr size_t kFrames = 16, kEach = lab::kOnGpu ? 1280 * 720 : 301;
 
 template <class Rung>
 bool show(const char* name) {

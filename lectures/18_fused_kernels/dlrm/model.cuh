@@ -46,6 +46,6 @@ inline void top_mlp(const float* w3, const float* w4, const Activations& a, floa
 
 // Pairs are numbered (1, 0), (2, 0), (2, 1), (3, 0), ... This gives the two vectors of one.
 __device__ inline int2 members_of(int pair) {
-  int high = int(0.5f + sqrtf(2 * pair + 1));
+  int high = __float2int_rn(sqrtf(2 * pair + 1));
   return {high, pair - high * (high - 1) / 2};
 }

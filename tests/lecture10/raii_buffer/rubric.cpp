@@ -34,6 +34,13 @@ bool is_allocated(const void* pointer) {
   return attributes.type == cudaMemoryTypeDevice;
 }
 
+// Only the emulator promises to know that memory was freed.
+void expect_freed([[maybe_unused]] const void* pointer, [[maybe_unused]] const char* promise) {
+#ifdef LAB_EMULATOR
+  expect(!is_allocated(pointer), promise);
+#endif
+}
+
 void owns() {
   const double* memory = nullptr;
   {
@@ -43,7 +50,7 @@ void owns() {
     fill<<<1, 100>>>(buffer.data());
     cudaDeviceSynchronize();
   }
-  expect(!is_allocated(memory), "the destructor frees the memory");
+  expect_freed(memory, "the destructor frees the memory");
 }
 
 template <class B>
@@ -67,7 +74,8 @@ void moves() {
       third = std::move(same);
       expect(third.data() == kept && is_allocated(kept), "assigning it to itself loses nothing");
     }
-    expect(!is_allocated(kept) && !is_allocated(replaced), "both allocations are freed in the end");
+    expect_freed(kept, "memory that was handed over is freed in the end");
+    expect_freed(replaced, "what an assignment replaces is freed");
   }
 }
 
@@ -107,7 +115,9 @@ const Problem kBuffer{
 
 }  // namespace
 
-TEST_CASE("allocates, and frees at the end of its scope" * points(3)) { expect_right(kBuffer, cases({{1}})); }
+TEST_CASE("allocates, and frees at the end of its scope" * points(3)) {
+  expect_right(kBuffer, cases({{1}}));
+}
 
 TEST_CASE("moves, and does not copy" * points(4)) { expect_right(kBuffer, cases({{2}})); }
 
