@@ -7,6 +7,7 @@
 
 #include <exception>
 #include <new>
+#include <optional>
 #define __CLANG_CUDA_WRAPPERS_NEW  // or clang adds a second set of operators for the device
 
 #define __syncthreads lab_syncthreads  // clang has a built-in of this name
