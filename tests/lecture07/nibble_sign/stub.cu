@@ -10,7 +10,7 @@ __global__ void look_up(const uint32_t* table, const float* scales, const int* t
   const size_t token = tokens[blockIdx.x];
   for (int j = threadIdx.x; j < width; j += 128) {
     const uint32_t word = table[(token * width + j) / 8];
-    const int code = int8_t(word >> (j % 8 * 4) & 15);
+    const int code = int(word >> (j % 8 * 4) & 15);
     out[blockIdx.x * size_t(width) + j] = float(code) * scales[token];
   }
 }

@@ -28,7 +28,7 @@ const Problem kTask{
     .signature = "void solve(const __half* a, const __half* b, float* out, int m, int k, int n)",
     .dimensions = {"m", "k", "n"},
     .make = make_call,
-    .gpu_size = {2048, 64, 2048},
+    .gpu_size = {1024, 32, 512},
 };
 
 }  // namespace
