@@ -25,8 +25,9 @@ Call make_batch(const Case& one, Random& random) {
 
 const Problem kBatch{
     .name = "batch_launches",
-    .signature = "void solve(const float* in, const float* gains, const int* flips, float* out, "
-                 "int images, int height, int width)",
+    .signature =
+        "void solve(const float* in, const float* gains, const int* flips, float* out, "
+        "int images, int height, int width)",
     .dimensions = {"images", "height", "width"},
     .make = make_batch,
     .gpu_size = {128, 64, 64},
@@ -42,7 +43,8 @@ TEST_CASE("is free of races and bad accesses" * points(2)) { expect_no_findings(
 
 TEST_CASE("takes one launch, and stores each pixel once" * points(6)) {
   const Counters counters = measure(kBatch, {{40, 8, 32}});
-  expect_at_most(counters, &Counters::launches, 1, "Let a thread work out which image it belongs to.");
+  expect_at_most(counters, &Counters::launches, 1,
+                 "Let a thread work out which image it belongs to.");
   expect_at_most(counters, &Counters::global_store_sectors, 40 * 8 * 32 / 8 * 5 / 4,
                  "Multiply the pixel before it is stored, and store along the rows.");
 }

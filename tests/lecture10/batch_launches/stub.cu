@@ -17,7 +17,8 @@ __global__ void multiply(float* image, const float* gain, int pixels) {
   if (i < pixels) image[i] *= *gain;
 }
 
-void solve(const float* in, const float* gains, const int* flips, float* out, int images, int height, int width) {
+void solve(const float* in, const float* gains, const int* flips, float* out, int images,
+           int height, int width) {
   int pixels = height * width, blocks = (pixels + kThreads - 1) / kThreads;
   // TODO: fuse the two kernels, and then fuse the loop.
   for (size_t n = 0; n < images; ++n) {

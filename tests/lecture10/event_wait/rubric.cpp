@@ -37,4 +37,6 @@ TEST_CASE("is right when a buffer is used again" * points(3)) {
   expect_right(kChunks, cases({{513}, {1025}, {5003}}));
 }
 
-TEST_CASE("leaves nothing to the order in which streams happen to run" * points(6)) { expect_no_findings(); }
+TEST_CASE("leaves nothing to the order in which streams happen to run" * points(6)) {
+  expect_no_findings();
+}

@@ -38,7 +38,9 @@ Call make_chain(const Case& one, Random& random) {
   const auto in = call.input("in", random.bytes(n));
   call.output<float>("out", {n}, [=](size_t i) {
     const int x = in[i], next = x * x + 1;
-    return exactly(steps == 0 ? x : steps == 3 ? (x - 100) * (x - 100) + 7 : next / 2.0 - next % 2 / 4.0);
+    return exactly(steps == 0   ? x
+                   : steps == 3 ? (x - 100) * (x - 100) + 7
+                                : next / 2.0 - next % 2 / 4.0);
   });
   call.scalar<size_t>("n", n);
   call.scalar<int>("steps", steps);
@@ -60,10 +62,13 @@ TEST_CASE("applies its steps in order" * points(3)) {
   expect_right(kChain, cases({{7, 0}, {1, 3}, {65, 3}, {1025, 3}}));
 }
 
-TEST_CASE("lets a step change the type" * points(3)) { expect_right(kChain, cases({{7, 4}, {5003, 4}})); }
+TEST_CASE("lets a step change the type" * points(3)) {
+  expect_right(kChain, cases({{7, 4}, {5003, 4}}));
+}
 
 TEST_CASE("is free of races and bad accesses" * points(2)) { expect_no_findings(); }
 
 TEST_CASE("takes one launch" * points(2)) {
-  expect_at_most(measure(kChain, {{4096, 4}}), &Counters::launches, 1, "Pass all the steps to one kernel.");
+  expect_at_most(measure(kChain, {{4096, 4}}), &Counters::launches, 1,
+                 "Pass all the steps to one kernel.");
 }

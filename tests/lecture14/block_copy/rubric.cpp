@@ -28,8 +28,9 @@ Call make_window(const Case& one, Random& random) {
 
 const Problem kWindow{
     .name = "block_copy",
-    .signature = "void solve(const float* image, float* window, int height, int width, int top, "
-                 "int left, int rows, int cols)",
+    .signature =
+        "void solve(const float* image, float* window, int height, int width, int top, "
+        "int left, int rows, int cols)",
     .dimensions = {"rows", "cols"},
     .make = make_window,
     .gpu_size = {2048, 4096},
@@ -48,6 +49,7 @@ TEST_CASE("gives 0 beyond the image" * points(3)) {
 TEST_CASE("is free of races and bad accesses" * points(2)) { expect_no_findings(); }
 
 TEST_CASE("stores whole sectors" * points(2)) {
-  expect_at_most(measure(kWindow, {{64, 128}}), &Counters::global_store_sectors, 64 * 128 / 8 * 5 / 4,
+  expect_at_most(measure(kWindow, {{64, 128}}), &Counters::global_store_sectors,
+                 64 * 128 / 8 * 5 / 4,
                  "Deal the block out so that neighbouring threads take neighbouring columns.");
 }

@@ -13,7 +13,8 @@ Call make_order(const Case& one, Random&) {
   int next = 0;
   for (int64_t first = 0; first < down; first += group) {
     for (int64_t col = 0; col < across; ++col) {
-      for (int64_t row = first; row < std::min(down, first + group); ++row) order[row * across + col] = next++;
+      for (int64_t row = first; row < std::min(down, first + group); ++row)
+        order[row * across + col] = next++;
     }
   }
   Call call;

@@ -21,13 +21,15 @@ Call make_layer_norm(const Case& one, Random& random) {
     double squares = 0;
     for (const float value : x.subspan(r * cols, cols)) sum.add(value);
     means[r] = {sum.total() / double(cols), sum.expected().bound / double(cols)};
-    for (const float value : x.subspan(r * cols, cols)) squares += std::pow(value - means[r].value, 2);
+    for (const float value : x.subspan(r * cols, cols))
+      squares += std::pow(value - means[r].value, 2);
     scales[r] = 1 / std::sqrt(squares / double(cols) + 1e-5);
   }
   call.output<float>("out", {rows, cols}, [=](size_t i) {
     const double scale = scales[i / cols] * gain[i % cols];
     const double scaled = (x[i] - means[i / cols].value) * scale;
-    Expected expected = within_roundings(scaled + bias[i % cols], 16 + 8 * std::sqrt(double(cols)), std::abs(scaled));
+    Expected expected = within_roundings(scaled + bias[i % cols], 16 + 8 * std::sqrt(double(cols)),
+                                         std::abs(scaled));
     expected.bound += means[i / cols].bound * scale;
     return expected;
   });
@@ -38,8 +40,9 @@ Call make_layer_norm(const Case& one, Random& random) {
 
 const Problem kLayerNorm{
     .name = "layer_norm",
-    .signature = "void solve(const float* x, const float* gain, const float* bias, float* out, "
-                 "int rows, int cols)",
+    .signature =
+        "void solve(const float* x, const float* gain, const float* bias, float* out, "
+        "int rows, int cols)",
     .dimensions = {"rows", "cols"},
     .make = make_layer_norm,
     .gpu_size = {4096, 768},
@@ -52,7 +55,8 @@ TEST_CASE("is right at any width" * points(4)) {
 }
 
 TEST_CASE("is right far from zero, and on nearly constant rows" * points(3)) {
-  expect_right(kLayerNorm, cases({{3, 130}}, "far from zero") + cases({{3, 130}}, "nearly constant"));
+  expect_right(kLayerNorm,
+               cases({{3, 130}}, "far from zero") + cases({{3, 130}}, "nearly constant"));
 }
 
 TEST_CASE("is free of races and bad accesses" * points(3)) { expect_no_findings(); }

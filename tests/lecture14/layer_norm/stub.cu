@@ -6,7 +6,8 @@
 // `./lab demo 14 --which layer-norm --verbose` shows a compiler's answer.
 #include <cmath>
 
-__global__ void layer_norm(const float* x, const float* gain, const float* bias, float* out, int cols) {
+__global__ void layer_norm(const float* x, const float* gain, const float* bias, float* out,
+                           int cols) {
   // TODO: two reductions, and then a pass that stores. Change the launch freely.
 }
 

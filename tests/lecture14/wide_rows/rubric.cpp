@@ -12,11 +12,13 @@ Call make_scaled_rows(const Case& one, Random& random) {
   values.front() = 3;
   if (rows > 1) values[2 * cols - 1] = -2;
   std::vector<double> largest(rows);
-  for (size_t i = 0; i < values.size(); ++i) largest[i / cols] = std::fmax(largest[i / cols], std::abs(values[i]));
+  for (size_t i = 0; i < values.size(); ++i)
+    largest[i / cols] = std::fmax(largest[i / cols], std::abs(values[i]));
 
   Call call;
   const auto in = call.input("in", std::move(values));
-  call.output<float>("out", {rows, cols}, [=](size_t i) { return within_roundings(in[i] / largest[i / cols], 6); });
+  call.output<float>("out", {rows, cols},
+                     [=](size_t i) { return within_roundings(in[i] / largest[i / cols], 6); });
   call.scalar<int>("rows", rows);
   call.scalar<int>("cols", cols);
   return call;

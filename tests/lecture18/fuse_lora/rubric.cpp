@@ -17,7 +17,8 @@ Call make_one_token(const Case& one, Random& random) {
     Sum sum;  // of every term, multiplied out
     for (int64_t k = 0; k < inputs; ++k) {
       sum.add(double(w[j * inputs + k]) * x[k]);
-      for (int64_t r = 0; r < rank; ++r) sum.add(scale * b[j * rank + r] * a[r * inputs + k] * x[k]);
+      for (int64_t r = 0; r < rank; ++r)
+        sum.add(scale * b[j * rank + r] * a[r * inputs + k] * x[k]);
     }
     return sum.expected();
   });
@@ -30,8 +31,9 @@ Call make_one_token(const Case& one, Random& random) {
 
 const Problem kOneToken{
     .name = "fuse_lora",
-    .signature = "void solve(const float* x, const float* w, const float* a, const float* b, "
-                 "float* out, float scale, int inputs, int outputs, int rank)",
+    .signature =
+        "void solve(const float* x, const float* w, const float* a, const float* b, "
+        "float* out, float scale, int inputs, int outputs, int rank)",
     .dimensions = {"inputs", "outputs", "rank"},
     .make = make_one_token,
     .gpu_size = {2048, 2048, 16},
@@ -47,8 +49,10 @@ TEST_CASE("is free of races and bad accesses" * points(2)) { expect_no_findings(
 
 TEST_CASE("takes two launches, and stores each output once" * points(6)) {
   const Counters counters = measure(kOneToken, {{256, 128, 8}});
-  expect_at_most(counters, &Counters::launches, 2, "Only A x has to be finished before the rest can start.");
-  expect_at_most(counters, &Counters::global_store_sectors, 160, "Add the adapter's share before the output leaves its register.");
+  expect_at_most(counters, &Counters::launches, 2,
+                 "Only A x has to be finished before the rest can start.");
+  expect_at_most(counters, &Counters::global_store_sectors, 160,
+                 "Add the adapter's share before the output leaves its register.");
   expect_at_most(counters, &Counters::global_load_sectors, 3 * 128 * 256 / 8,
                  "Is A x worked out again for every output? Keep that launch, and fuse the rest.");
 }

@@ -23,7 +23,8 @@ __global__ void add(const float* update, float* out, int n) {
   if (i < n) out[i] += update[i];
 }
 
-void solve(const float* x, const float* w, const float* a, const float* b, float* out, float scale, int inputs, int outputs, int rank) {
+void solve(const float* x, const float* w, const float* a, const float* b, float* out, float scale,
+           int inputs, int outputs, int rank) {
   float* narrow = nullptr;
   cudaMallocAsync(&narrow, (rank + outputs) * sizeof(float), nullptr);
   float* update = narrow + rank;

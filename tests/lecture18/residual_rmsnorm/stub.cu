@@ -6,7 +6,8 @@
 // where `gain` has a value for each column. Rows may be of any width.
 #include <cmath>
 
-__global__ void add_and_norm(const float* x, const float* gain, float* residual, float* out, int cols) {
+__global__ void add_and_norm(const float* x, const float* gain, float* residual, float* out,
+                             int cols) {
   // TODO: add up the squares while the sums are still in registers.
 }
 

@@ -21,7 +21,8 @@ Call make_swiglu(const Case& one, Random& random) {
     const double silu = g.total() / (1 + std::exp(-g.total()));
     Expected expected = within_roundings(silu * u.total(), 16);
     constexpr double kSteepest = 1.1;  // of SiLU
-    expected.bound += kSteepest * g.expected().bound * std::abs(u.total()) + u.expected().bound * std::abs(silu);
+    expected.bound +=
+        kSteepest * g.expected().bound * std::abs(u.total()) + u.expected().bound * std::abs(silu);
     return expected;
   });
   call.scalar<int>("tokens", tokens);
@@ -32,8 +33,9 @@ Call make_swiglu(const Case& one, Random& random) {
 
 const Problem kSwiglu{
     .name = "swiglu",
-    .signature = "void solve(const float* x, const float* gate, const float* up, float* out, "
-                 "int tokens, int inputs, int hidden)",
+    .signature =
+        "void solve(const float* x, const float* gate, const float* up, float* out, "
+        "int tokens, int inputs, int hidden)",
     .dimensions = {"tokens", "inputs", "hidden"},
     .make = make_swiglu,
     .gpu_size = {4, 1024, 2816},

@@ -6,10 +6,12 @@
 // Neither g nor u should ever be written to memory.
 #include <cmath>
 
-__global__ void swiglu(const float* x, const float* gate, const float* up, float* out, int inputs, int hidden) {
+__global__ void swiglu(const float* x, const float* gate, const float* up, float* out, int inputs,
+                       int hidden) {
   // TODO: one warp makes one output.
 }
 
-void solve(const float* x, const float* gate, const float* up, float* out, int tokens, int inputs, int hidden) {
+void solve(const float* x, const float* gate, const float* up, float* out, int tokens, int inputs,
+           int hidden) {
   swiglu<<<dim3(hidden, tokens), 32>>>(x, gate, up, out, inputs, hidden);
 }

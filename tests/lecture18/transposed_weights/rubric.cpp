@@ -15,7 +15,8 @@ Call make_layer(const Case& one, Random& random) {
     const size_t j = i % outputs;
     Sum sum;
     sum.add(bias[j]);
-    for (int64_t k = 0; k < inputs; ++k) sum.add(double(x[i / outputs * inputs + k]) * weight[j * inputs + k]);
+    for (int64_t k = 0; k < inputs; ++k)
+      sum.add(double(x[i / outputs * inputs + k]) * weight[j * inputs + k]);
     return Expected{std::fmax(sum.total(), 0), sum.expected().bound};
   });
   call.scalar<int>("batch", batch);
@@ -26,8 +27,9 @@ Call make_layer(const Case& one, Random& random) {
 
 const Problem kLayer{
     .name = "transposed_weights",
-    .signature = "void solve(const float* x, const float* weight, const float* bias, float* out, "
-                 "int batch, int inputs, int outputs)",
+    .signature =
+        "void solve(const float* x, const float* weight, const float* bias, float* out, "
+        "int batch, int inputs, int outputs)",
     .dimensions = {"batch", "inputs", "outputs"},
     .make = make_layer,
     .gpu_size = {4096, 48, 64},

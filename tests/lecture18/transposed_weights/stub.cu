@@ -8,7 +8,8 @@
 
 constexpr int kThreads = 64;
 
-__global__ void linear_relu(const float* x, const float* weight, const float* bias, float* out, int inputs, int outputs) {
+__global__ void linear_relu(const float* x, const float* weight, const float* bias, float* out,
+                            int inputs, int outputs) {
   const size_t sample = blockIdx.x;
   const int j = blockIdx.y * kThreads + threadIdx.x;
   if (j >= outputs) return;
@@ -17,7 +18,8 @@ __global__ void linear_relu(const float* x, const float* weight, const float* bi
   out[sample * outputs + j] = fmaxf(sum, 0);
 }
 
-void solve(const float* x, const float* weight, const float* bias, float* out, int batch, int inputs, int outputs) {
+void solve(const float* x, const float* weight, const float* bias, float* out, int batch,
+           int inputs, int outputs) {
   dim3 grid(batch, (outputs - 1) / kThreads + 1);
   linear_relu<<<grid, kThreads>>>(x, weight, bias, out, inputs, outputs);
 }
