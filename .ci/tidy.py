@@ -1,9 +1,9 @@
-"""Runs clang-tidy on all C++ that CMake builds.
+"""Runs clang-tidy on all C++ that CMake builds, and on the kernel files.
 
 usage: tidy.py BUILD_FOLDER
 
-Nearly all of a small file's time goes into the headers. So the rubrics and the lectures' main
-files are linted as one unit, each in a namespace of its own.
+Nearly all of a small file's time goes into the headers. So small files are linted as one unit,
+each in a namespace of its own.
 """
 
 import json
@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SMALL = re.compile(r"/tests/lecture\d+/\w+/rubric\.cpp$|/lectures/\w+/main\.cpp$")
+VENDOR = re.compile(r"lab: needs (cu|nccl|nvrtc)")
 
 
 def gathered(files: list[Path]) -> str:
@@ -37,16 +38,40 @@ def is_clean(arguments: list[str]) -> bool:
     return result.returncode == 0
 
 
-def main(build: Path) -> int:
+def cpp_jobs(build: Path) -> list[list[str]]:
     files = [entry["file"] for entry in json.loads((build / "compile_commands.json").read_text())]
     unit = build / "small_files.cpp"
     unit.write_text(gathered([Path(file) for file in files if SMALL.search(file)]))
-    jobs = [[str(unit), "--", "-std=c++20", "-Icommon", "-Icommon/emulator/include"]]
-    jobs += [["-p", str(build), file] for file in files if not SMALL.search(file)]
-    jobs.append(["tests/consumer/own_problem.cpp", "--", "-std=c++20", "-Icommon"])
-    jobs.append(["tests/emulator/fuzz_rewriter.cc", "--", "-std=c++20", "-Icommon"])
+    others = [str(unit), "tests/consumer/own_problem.cpp", "tests/emulator/fuzz_rewriter.cc"]
+    flags = ["--", "-std=c++20", "-Icommon", "-Icommon/emulator/include"]
+    jobs = [[file, *flags] for file in others]
+    return jobs + [["-p", str(build), file] for file in files if not SMALL.search(file)]
+
+
+def stands_alone(file: Path) -> bool:
+    """Programs have checks of their own, and different folders' headers use the same names."""
+    names = re.findall(r'^#include "(.*)"', file.read_text(), re.MULTILINE)
+    return "main(" in file.read_text() or any((file.parent / name).is_file() for name in names)
+
+
+def kernel_jobs(build: Path) -> list[list[str]]:
+    """With the flags that an editor gets, so this also shows that clangd finds no false errors.
+
+    Left out: files that need a vendor's library, the tests' deliberately faulty inputs, and the
+    path analyser, which follows one thread and so takes what its neighbours wrote for garbage.
+    """
+    listed = subprocess.check_output(["git", "ls-files", "*.cu", ":!tests"], text=True).split()
+    files = [Path(name).resolve() for name in listed]
+    files = [file for file in files if not VENDOR.search(file.read_text())]
+    unit = build / "plain_kernels.cu"
+    unit.write_text(gathered([file for file in files if not stands_alone(file)]))
+    options = ["-p", "common/editor", "--checks=-clang-analyzer-*"]
+    return [[*options, str(file)] for file in [unit, *filter(stands_alone, files)]]
+
+
+def main(build: Path) -> int:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return 0 if all(list(pool.map(is_clean, jobs))) else 1
+        return 0 if all(list(pool.map(is_clean, cpp_jobs(build) + kernel_jobs(build)))) else 1
 
 
 if __name__ == "__main__":

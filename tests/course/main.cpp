@@ -5,6 +5,7 @@
 #include "grading/grader.hpp"
 #include "platform/errors.hpp"
 #include "platform/layout.hpp"
+#include "platform/parallel.hpp"
 
 namespace lab::checks {
 namespace {
@@ -26,11 +27,15 @@ Complaints run_check(const std::string& what, const std::string& subject) {
     throw UsageError("no such check: " + what);
   const std::vector<Exercise> exercises = find_exercises(what == "sample" ? "" : subject);
   build_rubrics(exercises);
-  for (const Exercise& exercise : exercises) {
-    add(what == "stubs"    ? check_stub(exercise)
-        : what == "sample" ? check_mutants(exercise, std::stoull(subject))
-                           : check_mutants(exercise, std::nullopt));
+  if (what == "sample") {  // one mutant each, so it is the exercises that run side by side
+    std::vector<Complaints> found(exercises.size());
+    parallel_for(found.size(),
+                 [&](size_t i) { found[i] = check_mutants(exercises[i], std::stoull(subject)); });
+    for (const Complaints& more : found) add(more);
+    return all;
   }
+  for (const Exercise& exercise : exercises)
+    add(what == "stubs" ? check_stub(exercise) : check_mutants(exercise, std::nullopt));
   return all;
 }
 

@@ -37,7 +37,10 @@ int main() {
   std::mt19937 bits(1);
   std::vector<int> dense(size_t{kM} * kK);
   std::vector<bf16> b(size_t{kN} * kK);
-  for (int& value : dense) value = int(bits() % 10) - int(bits() % 10);
+  for (int& value : dense) {
+    value = int(bits() % 10);
+    value -= int(bits() % 10);
+  }
   for (bf16& value : b) value = bf16(float(bits() % 3) - 1);
   std::vector<int> pruned = dense;
   const Compressed compressed(pruned);
