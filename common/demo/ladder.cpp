@@ -143,12 +143,14 @@ std::vector<RungResult> show_ladder(const LadderRun& run, const Bench& bench) {
   return results;
 }
 
-std::vector<RungResult> check_ladder(const LadderRun& run, const Backend& backend) {
+std::vector<RungResult> check_ladder(const LadderRun& run, const Backend& backend,
+                                     bool small_only) {
   const Problem& problem = run.problem;
-  std::vector<std::pair<Target, Cases>> passes{{Target::checked(), problem.cases},
-                                               {Target::unchecked(), problem.large_cases}};
+  const Cases large = small_only ? Cases() : problem.large_cases;
+  std::vector<std::pair<Target, Cases>> passes{{Target::checked(), problem.cases}};
+  if (!large.empty()) passes.emplace_back(Target::unchecked(), large);
   if (backend.gpu() != nullptr)
-    passes.emplace_back(Target::on(*backend.gpu()), problem.cases + problem.large_cases);
+    passes.emplace_back(Target::on(*backend.gpu()), problem.cases + large);
 
   std::vector<RungResult> results;
   for (const auto& [target, all_cases] : passes) {

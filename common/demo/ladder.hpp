@@ -51,7 +51,8 @@ void fit_size(LadderRun& run, const Bench& bench);
 
 std::vector<RungResult> show_ladder(const LadderRun& run, const Bench& bench);
 // In place of the table: every rung on every awkward case, on the emulator and on the GPU if any.
-std::vector<RungResult> check_ladder(const LadderRun& run, const Backend& backend);
+std::vector<RungResult> check_ladder(const LadderRun& run, const Backend& backend,
+                                     bool small_only = false);
 
 void print_table(const LadderRun& run, const Bench& bench, const std::vector<RungResult>& results);
 void print_failures(const std::vector<RungResult>& results);

@@ -214,7 +214,8 @@ int run(const Lecture& lecture, const DemoOptions& options) {
   }
   std::map<std::string, Image> pictures;
   for (const LadderRun& run : runs) {
-    const auto results = options.check ? check_ladder(run, bench.backend) : show_ladder(run, bench);
+    const auto results =
+        options.check ? check_ladder(run, bench.backend, options.small) : show_ladder(run, bench);
     print_failures(results);
     report["ladders"].push_back(describe(run.ladder));
     for (const RungResult& result : results) report["rungs"].push_back(to_json(result));

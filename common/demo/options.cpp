@@ -72,6 +72,7 @@ std::optional<DemoOptions> parse_demo_options(const Lecture& lecture, int argc, 
   auto* check =
       app.add_flag("--check", options.check, "Test every rung on awkward sizes; no tables")
           ->excludes(size);
+  app.add_flag("--small", options.small, "With --check: leave out the large sizes")->needs(check);
   if (takes_photos) {
     app.add_option("--image", image, "A JPEG, PNG or BMP to work on")
         ->type_name("FILE")

@@ -15,7 +15,7 @@ struct DemoOptions {
   std::string size, backend;
   fs::path image, out = "out", json;
   uint64_t seed = 1;
-  bool check = false;
+  bool check = false, small = false;
   std::vector<std::string> section_flags;  // the names of those that were given
 };
 
