@@ -34,7 +34,9 @@ T value_of(std::string_view bytes) {
 class Trial {
  public:
   Trial(const fs::path& module, const Target& target, const JudgeOptions& options, Send send)
-      : device_(target), module_(module), options_(options), send_(std::move(send)) {}
+      : device_(target), module_(module), options_(options), send_(std::move(send)) {
+    emu::options().devices = options.devices;
+  }
 
   void run(const std::vector<Instance>& instances) {
     try {
@@ -131,7 +133,6 @@ TrialLog run_trial(const fs::path& module, const Target& target,
   log.outcome = isolate(
       [&](const Send& send) {
         emu::options().report_path = last_words;
-        emu::options().devices = options.devices;
         Trial(module, target, options, send).run(instances);
       },
       options.limits);
@@ -146,8 +147,9 @@ TrialLog run_trial(const fs::path& module, const Target& target,
   return log;
 }
 
-void run_in_this_process(const fs::path& module, const Instance& instance) {
-  const JudgeOptions options;
+void run_in_this_process(const fs::path& module, const Instance& instance, int devices) {
+  JudgeOptions options;
+  options.devices = devices;
   Trial(module, Target::checked(), options, [](std::string_view) {}).run({instance});
 }
 

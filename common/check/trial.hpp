@@ -26,6 +26,6 @@ TrialLog run_trial(const fs::path& module, const Target& target,
                    const std::vector<Instance>& instances, const JudgeOptions& options);
 
 // The same calls in this process, for a debugger to watch.
-void run_in_this_process(const fs::path& module, const Instance& instance);
+void run_in_this_process(const fs::path& module, const Instance& instance, int devices);
 
 }  // namespace lab

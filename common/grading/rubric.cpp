@@ -28,8 +28,10 @@ void debug_here_if_asked(const Problem& problem, const Cases& cases) {
   if (session().runs.size() == std::stoul(numbers.at(0))) {
     const KernelFile file(session().request.file);
     const Build build = build_module(file, Target::checked(), problem.signature, problem.driver);
-    run_in_this_process(build.binary, Instance(problem, cases.at(std::stoul(numbers.at(1))),
-                                               session().request.seed));
+    run_in_this_process(
+        build.binary,
+        Instance(problem, cases.at(std::stoul(numbers.at(1))), session().request.seed),
+        file.needs.devices);
     std::exit(kExitFine);
   }
   session().runs.push_back({problem, cases, {}});
