@@ -80,7 +80,8 @@ else()
       set(abi x86_64_sysv)
     endif()
     add_library(lab_context STATIC ${context}/src/asm/make_${abi}_elf_gas.S
-                                   ${context}/src/asm/jump_${abi}_elf_gas.S)
+                                   ${context}/src/asm/jump_${abi}_elf_gas.S
+                                   ${context}/src/asm/ontop_${abi}_elf_gas.S)
     target_include_directories(lab_context SYSTEM PUBLIC ${context}/include ${config}/include)
     add_library(lab::context ALIAS lab_context)
   else()

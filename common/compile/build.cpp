@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/symbols.hpp"
 #include "compile/diagnostics.hpp"
+#include "compile/inputs.hpp"
 #include "compile/toolchains.hpp"
 #include "platform/layout.hpp"
 #include "report/text.hpp"
@@ -28,28 +28,6 @@ const char* lab_solve(void* const* arguments, const size_t* sizes, size_t count)
 }}
 )",
                      file.path.string(), driver, kSignatureCheck, type);
-}
-
-// A line for each file that went in, but for the system's: its fingerprint, then its path.
-std::string list_inputs(const fs::path& dependencies) {
-  const std::string common = layout().root / "common";
-  std::string list;
-  for (const fs::path& file : read_dependencies(dependencies)) {
-    if (!is_users_file(file) && !file.string().starts_with(common)) continue;
-    if (!fs::exists(file)) continue;  // nvcc also lists the names in #line directives
-    list += fmt::format("{} {}\n", fingerprint(read_file(file)), file.string());
-  }
-  return list;
-}
-
-bool is_current(const fs::path& inputs) {
-  if (!fs::exists(inputs)) return false;
-  for (const std::string& line : split_lines(read_file(inputs))) {
-    const size_t blank = line.find(' ');
-    const fs::path file = line.substr(blank + 1);
-    if (!fs::exists(file) || fingerprint(read_file(file)) != line.substr(0, blank)) return false;
-  }
-  return true;
 }
 
 void forget_old_entries() {

@@ -194,23 +194,6 @@ BuildFailure diagnose_build(const Outcome& compiler, const KernelFile& file, con
   return failure;
 }
 
-std::vector<fs::path> read_dependencies(const fs::path& makefile) {
-  const std::string text = read_file(makefile);
-  std::vector<fs::path> files;
-  std::string name;
-  for (size_t i = text.find(": ") + 1; i <= text.size(); ++i) {
-    const char next = i + 1 < text.size() ? text[i + 1] : '\0';
-    if ((text[i] == '\\' && (next == ' ' || next == '#')) || (text[i] == '$' && next == '$')) {
-      name += text[++i];
-    } else if (i < text.size() && !contains(" \t\n\\", text.substr(i, 1))) {
-      name += text[i];
-    } else if (!name.empty()) {
-      files.push_back(fs::absolute(std::exchange(name, "")).lexically_normal());
-    }
-  }
-  return files;
-}
-
 bool is_vendor_header(const fs::path& header) {
   const std::string name = header.filename(), folder = header.parent_path().filename();
   const auto starts_name = [&](std::string_view prefix) { return name.starts_with(prefix); };

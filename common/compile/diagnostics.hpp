@@ -1,4 +1,4 @@
-// Reads what a compiler wrote: its errors, and the files that it used.
+// Turns a compiler's errors into messages.
 #pragma once
 
 #include "compile/build.hpp"
@@ -11,8 +11,6 @@ constexpr const char* kSignatureCheck = "lab-signature-check";
 
 BuildFailure diagnose_build(const Outcome& compiler, const KernelFile& file, const Target& target,
                             const std::string& signature);
-
-std::vector<fs::path> read_dependencies(const fs::path& makefile);
 
 // A header of the toolkit that the emulator has no version of.
 bool is_vendor_header(const fs::path& header);

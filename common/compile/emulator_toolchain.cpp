@@ -3,6 +3,7 @@
 
 #include "analysis/symbols.hpp"
 #include "compile/diagnostics.hpp"
+#include "compile/inputs.hpp"
 #include "compile/toolchains.hpp"
 #include "emulator/rewriter/rewriter.hpp"
 #include "platform/errors.hpp"
@@ -44,17 +45,64 @@ Words code_generation(const Target& target) {
   return flags;
 }
 
-Outcome preprocess(const Job& job, bool for_device, const fs::path& output) {
+Words preprocessing(const Target& target) {
   const fs::path common = layout().root / "common";
-  Words flags{
-      "-E",       "-U_FORTIFY_SOURCE",         "-DLAB_EMULATOR", "-D__CUDACC__",  "-I", common,
-      "-isystem", common / "emulator/include", "-include",       "cuda_runtime.h"};
+  Words flags{"-U_FORTIFY_SOURCE", "-DLAB_EMULATOR",           "-D__CUDACC__", "-I", common,
+              "-isystem",          common / "emulator/include"};
+  if (target.is_checked()) flags.emplace_back("-DLAB_EMULATOR_CHECKED");
+  if (layout().compiler_is_clang) return flags;
+  // g++ accepts a precompiled header only under the flags that made it. The macros that those
+  // define would have the system's headers call the sanitizer, or inline what we interpose.
+  const Words made_with = code_generation(target);
+  flags.insert(flags.end(), made_with.begin(), made_with.end());
+  flags.insert(flags.end(), {"-U__SANITIZE_THREAD__", "-U__OPTIMIZE__", "-D__NO_INLINE__",
+                             "-ftrack-macro-expansion=0", "-fno-working-directory"});
+  return flags;
+}
+
+std::string time_of_change(const fs::path& file) {
+  return std::to_string(int64_t(fs::last_write_time(file).time_since_epoch().count()));
+}
+
+// The header that every kernel file starts with. It is most of the work in a small file, so g++
+// keeps it compiled. Where that cannot be done, the text serves as well.
+fs::path prelude_for(const Target& target) {
+  fs::path text = layout().root / "common/emulator/include/cuda_runtime.h";
+  if (layout().compiler_is_clang) return text;
+  const Words flags = preprocessing(target);
+  const fs::path folder = prelude_folder();
+  const std::string stem =
+      folder /
+      fingerprint(layout().compiler + time_of_change(layout().compiler) + join(kLanguage, " ") +
+                  join(flags, " ") + join(layout().compiler_flags, " "));
+  fs::path header = stem + ".h";
+  const fs::path inputs = stem + ".inputs", partial = stem + ".partial";
+  std::error_code read_only;
+  fs::last_write_time(folder, fs::file_time_type::clock::now(), read_only);
+  if (is_current(inputs)) return header;
+  try {
+    fs::create_directories(folder);
+    const FileLock lock(folder / "lab.lock");
+    if (is_current(inputs)) return header;
+    write_file(header, "#include <cuda_runtime.h>\n");
+    const Words files{"-x", "c++-header", header, "-MD", "-MF", stem + ".d", "-o", partial};
+    if (!compiler({kLanguage, flags, files}).ok()) return text;
+    fs::rename(partial, stem + ".h.gch");
+    write_file(inputs, list_inputs(stem + ".d"));
+    return header;
+  } catch (const std::runtime_error&) {
+    return text;
+  }
+}
+
+Outcome preprocess(const Job& job, bool for_device, const fs::path& output) {
+  Words flags{"-E", "-include", prelude_for(job.target)};
+  if (!layout().compiler_is_clang) flags.insert(flags.end(), {"-fpch-preprocess", "-fpch-deps"});
   for (const fs::path& folder : job.file.include_folders) flags.insert(flags.end(), {"-I", folder});
-  if (job.target.is_checked()) flags.emplace_back("-DLAB_EMULATOR_CHECKED");
   if (for_device)
     flags.insert(flags.end(), {"-D__CUDA_ARCH__=800", "-MD", "-MF", job.dependencies});
-  if (!layout().compiler_is_clang) flags.emplace_back("-ftrack-macro-expansion=0");
-  return compiler({kLanguage, flags, {"-x", "c++", job.input, "-o", output}});
+  return compiler(
+      {kLanguage, preprocessing(job.target), flags, {"-x", "c++", job.input, "-o", output}});
 }
 
 // clang copies every struct with llvm.memcpy, whose hook does not say whether it is one float4 or
@@ -119,6 +167,12 @@ Outcome compile_for_emulator(const Job& job) {
         job.output}});
 }
 
+fs::path prelude_folder() { return layout().cache / "preludes"; }
+
+void prepare_preludes() {
+  for (const Target& target : {Target::checked(), Target::unchecked()}) prelude_for(target);
+}
+
 std::string emulator_identity() {
   // common_library holds the rewriter and these flags, so its time of change stands for them.
   static const std::string kIdentity = [] {
@@ -128,7 +182,7 @@ std::string emulator_identity() {
         layout().build.string() + layout().compiler + join(layout().compiler_flags, " ");
     for (const fs::path& file : {layout().emulator_library, layout().interpose_library,
                                  layout().common_library, fs::path(layout().compiler)}) {
-      text += std::to_string(int64_t(fs::last_write_time(file).time_since_epoch().count()));
+      text += time_of_change(file);
     }
     return text;
   }();

@@ -22,6 +22,11 @@ constexpr Limits kCompilerLimits{300, size_t{6} << 30, size_t{16} << 20};
 Outcome compile_for_emulator(const Job& job);
 Outcome compile_for_gpu(const Job& job);
 
+// Where the emulator's headers are kept precompiled. They are made when first needed, or by
+// prepare_preludes() for a process that will only be able to read them.
+fs::path prelude_folder();
+void prepare_preludes();
+
 // Text that changes whenever the same source would compile to something else.
 std::string emulator_identity();
 std::string gpu_identity(const Gpu& gpu);

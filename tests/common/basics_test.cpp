@@ -100,6 +100,33 @@ TEST_SUITE("library") {
     CHECK(fs::last_write_time(build_program(KernelFile(file), Target::checked()).binary) == built);
     CHECK(status_with("4") == 4);
   }
+
+  TEST_CASE("the precompiled headers are used, made again when stale, and not needed") {
+    if (layout().compiler_is_clang) return;  // it has none
+    Workspace work;
+    work.environment = {{"LAB_CACHE_DIR", work.path("my cache")}};
+    const fs::path folder = work.path("my cache/preludes");
+    const auto prints = [&](const std::string& text) {
+      const fs::path file = work.write("main.cu", "int main() { printf(\"" + text + "\"); }\n");
+      return work.lab({"run", file, "--backend", "cpu"}).says(text);
+    };
+    const auto file_ending = [&](const std::string& end) {
+      for (const fs::path& file : list_folder(folder)) {
+        if (file.extension() == end) return file;
+      }
+      throw std::runtime_error("the cache has no " + end);
+    };
+    CHECK(prints("first"));
+    // Only a compiler that takes the precompiled form gets past this.
+    write_file(file_ending(".h"), "#error the text was read\n");
+    CHECK(prints("second"));
+    write_file(file_ending(".inputs"), "0 " + work.path("main.cu").string() + "\n");
+    CHECK(prints("third"));
+    CHECK_FALSE(contains(read_file(file_ending(".h")), "#error"));
+    fs::remove_all(folder);
+    write_file(folder, "in the way");
+    CHECK(prints("fourth"));
+  }
 }
 
 }  // namespace lab::test

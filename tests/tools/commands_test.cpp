@@ -178,6 +178,14 @@ TEST_SUITE("debugger") {
     CHECK_SAYS(result, "width = 3, height = 7");
     CHECK_SAYS(result, "$1 = 307");
   }
+
+  TEST_CASE("a debugged exercise has the devices that its file needs") {
+    const Workspace work;
+    work.answer("09/dot", "// lab: needs 3 devices\n" +
+                              dot_after("int count = 0;\n  cudaGetDeviceCount(&count);\n"
+                                        "  std::fprintf(stderr, \"has %d devices\\n\", count);"));
+    CHECK_SAYS(work.lab({"debug", "09/dot", "--", "-batch"}), "has 3 devices");
+  }
 }
 
 }  // namespace lab::test

@@ -30,6 +30,7 @@ Marker::Marker(const std::vector<Exercise>& exercises, uint64_t seed, bool confi
                fs::path records)
     : seed_(seed), confine_(confine), records_(std::move(records)) {
   build_rubrics(exercises);
+  prepare_preludes();
   fs::create_directories(records_);
   for (const Exercise& exercise : exercises) {
     blanks_[exercise.id()] = run_rubric(exercise, {.seed = seed});
@@ -50,6 +51,9 @@ Grade Marker::run_apart(const Exercise& exercise, const std::string& source) con
   const fs::path file = scratch / "exercises" / exercise.lecture / (exercise.name + ".cu");
   fs::create_directories(file.parent_path());
   write_file(file, source);
+  // Each answer has a cache of its own, which borrows only the precompiled headers.
+  fs::create_directories(scratch / "cache");
+  fs::create_directory_symlink(prelude_folder(), scratch / "cache" / prelude_folder().filename());
   std::vector<std::string> words;
   if (confine_) words = sandbox_words(exercise.rubric_program(), scratch.path());
   const GradeRequest request{.file = file, .seed = seed_, .answer = scratch / "grade.json"};

@@ -1,5 +1,6 @@
 #include "classroom/sandbox.hpp"
 
+#include "compile/toolchains.hpp"
 #include "platform/layout.hpp"
 #include "platform/process.hpp"
 #include "report/text.hpp"
@@ -25,6 +26,7 @@ std::vector<std::string> sandbox_words(const fs::path& program, const fs::path& 
                                 layout().root / "common",
                                 layout().build / "lib",
                                 layout().build / "lab-installed",
+                                prelude_folder(),
                                 program};
   for (const char* part : {"bin", "lib", "libexec", "include"})
     visible.push_back(fs::path(layout().compiler).parent_path().parent_path() / part);

@@ -1,6 +1,6 @@
 #include "fiber.hpp"
 
-// Boost's fiber class unwinds an abandoned stack with an exception; its two primitives do not.
+// Boost's fiber class unwinds an abandoned stack with an exception; its primitives do not.
 #include <boost/context/detail/fcontext.hpp>
 #include <vector>
 
@@ -12,7 +12,7 @@ namespace {
 namespace context = boost::context::detail;
 
 constexpr size_t kGuardBytes = size_t{64} * 1024;
-context::fcontext_t scheduler = nullptr;
+void (*starting)() = nullptr;
 
 // Last in, first out: a kernel with no barrier runs all its threads on one warm stack.
 std::vector<uintptr_t>& spare_stacks() {
@@ -31,24 +31,32 @@ uintptr_t take_stack() {
   return stack;
 }
 
-void start(context::transfer_t from) {
-  scheduler = from.fctx;
-  reinterpret_cast<void (*)()>(from.data)();
+// Runs on the new stack, and notes where the fiber that was left will go on.
+context::transfer_t park(context::transfer_t from) {
+  *static_cast<void**>(from.data) = from.fctx;
+  return from;
+}
+
+void enter(context::transfer_t from) {
+  park(from);
+  starting();
 }
 
 }  // namespace
 
-void Fiber::resume(void (*body)()) {
-  if (stack_ == 0) {
-    stack_ = take_stack();
-    // Equally aligned stacks would all compete for the same few lines of the CPU's cache.
-    const size_t usable = kStackBytes - stack_ / kGuardBytes % 251 * 192;
-    context_ = context::make_fcontext(reinterpret_cast<void*>(stack_ + usable), usable, start);
-  }
-  context_ = context::jump_fcontext(context_, reinterpret_cast<void*>(body)).fctx;
+void Fiber::start(Fiber& next, void (*body)()) {
+  next.stack_ = take_stack();
+  // Equally aligned stacks would all compete for the same few lines of the CPU's cache.
+  const size_t usable = kStackBytes - next.stack_ / kGuardBytes % 251 * 192;
+  starting = body;
+  context::jump_fcontext(
+      context::make_fcontext(reinterpret_cast<void*>(next.stack_ + usable), usable, enter),
+      &context_);
 }
 
-void Fiber::suspend() { scheduler = context::jump_fcontext(scheduler, nullptr).fctx; }
+// Unlike a jump, this ends in park()'s return. Calls and returns then stay paired, and since lanes
+// mostly stop at the same place, the CPU predicts every return that follows.
+void Fiber::resume(Fiber& next) { context::ontop_fcontext(next.context_, &context_, park); }
 
 void Fiber::discard() {
   if (stack_ != 0) spare_stacks().push_back(stack_);

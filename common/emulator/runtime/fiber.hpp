@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace lab::emu {
 
@@ -11,12 +12,18 @@ class Fiber {
   // A card allows a thread 512 KiB of local memory. Untouched pages cost nothing.
   static constexpr size_t kStackBytes = size_t{640} * 1024;
 
-  // Runs `body` until it calls suspend(), starting it first if need be. It must never return.
-  void resume(void (*body)());
-  void suspend();
-  // Drops the stack without unwinding it, as a card would.
-  void discard();
+  // The two ways to leave this fiber, which is running. A Fiber with no stack stands for the host
+  // thread. `body` must never return.
+  void start(Fiber& next, void (*body)());
+  void resume(Fiber& next);
 
+  // Ends this fiber without unwinding its stack, as a card would. It may run on until it resumes
+  // another.
+  void discard();
+  // Ends this fiber, and goes on as `next`, which has not started.
+  void become(Fiber& next) { std::swap(stack_, next.stack_); }
+
+  [[nodiscard]] bool has_started() const { return stack_ != 0; }
   [[nodiscard]] bool owns(uintptr_t address) const { return address - stack_ < kStackBytes; }
 
  private:

@@ -26,14 +26,33 @@ namespace {
 constexpr int kFuel = 1024;
 constexpr int kPollsPerTurn = 16;
 bool turn_is_over = false;
+Fiber scheduler;
+unsigned lanes_to_come = 0;  // in this pass over the running warp
+
+// Makes the next lane of the pass the current thread. Returns null when the pass is over.
+Thread* take_next_lane(Warp& warp) {
+  if (lanes_to_come == 0 || warp.lanes->block->grid->error != cudaSuccess) return current = nullptr;
+  Thread& next = warp.lanes[__builtin_ctz(lanes_to_come)];
+  lanes_to_come &= lanes_to_come - 1;
+  threadIdx = next.index;
+  return current = &next;
+}
+
+void run_lanes();
+
+// Lanes hand over to each other, and only the last of a pass goes back to the scheduler.
+void hand_over(Fiber& from, Thread* next) {
+  if (next != nullptr && !next->fiber.has_started()) return from.start(next->fiber, run_lanes);
+  from.resume(next != nullptr ? next->fiber : scheduler);
+}
 
 void suspend(Thread& thread) {
   settle_writes();
-  thread.fiber.suspend();
+  hand_over(thread.fiber, take_next_lane(*thread.warp));
 }
 
-void thread_main() {
-  Thread& thread = *current;
+// Not inlined, so that what it takes of the stack is given back.
+[[gnu::noinline]] void run_to_end(Thread& thread) {
   const Launch& launch = *thread.block->grid->launch;
 
   // Parameters live on the thread's own stack, where the hooks take no interest in them.
@@ -50,24 +69,30 @@ void thread_main() {
   thread.warp->ready &= ~thread.bit();
   --thread.block->live;
   thread.block->grid->idle_steps = 0;
-  suspend(thread);
+  settle_writes();
 }
 
-void run_lane(Thread& thread) {
-  current = &thread;
-  threadIdx = thread.index;
-  thread.fiber.resume(thread_main);
-  current = nullptr;
-  if ((thread.warp->live & thread.bit()) == 0) thread.fiber.discard();
+// The body of every fiber. A thread that ends leaves its stack to the next, if that needs one.
+void run_lanes() {
+  for (;;) {
+    Thread& thread = *current;
+    run_to_end(thread);
+    Thread* const next = take_next_lane(*thread.warp);
+    if (next != nullptr && !next->fiber.has_started()) {
+      thread.fiber.become(next->fiber);
+    } else {
+      thread.fiber.discard();
+      hand_over(thread.fiber, next);
+    }
+  }
 }
 
 // Runs a warp until every lane waits for another warp, or one has used up its turn.
 void run_warp(Warp& warp, Grid& grid) {
   turn_is_over = false;
   while (warp.ready != 0 && !turn_is_over && grid.error == cudaSuccess) {
-    for_each_lane(warp.ready, [&](unsigned lane) {
-      if (grid.error == cudaSuccess) run_lane(warp.lanes[lane]);
-    });
+    lanes_to_come = warp.ready;
+    hand_over(scheduler, take_next_lane(warp));
     if (warp.ready == 0 || turn_is_over) resolve_meetings(warp);
   }
   if (grid.counting) replay(warp);
@@ -250,7 +275,7 @@ void note_poll(Thread& thread) {
 void abort_grid(Thread& thread, cudaError_t error) {
   thread.block->grid->error = error;
   forget_pending_writes();
-  thread.fiber.suspend();
+  hand_over(thread.fiber, current = nullptr);
   std::abort();  // the scheduler never resumes it
 }
 
@@ -264,9 +289,8 @@ void note_branch(unsigned long long outcome) {
 
 bool on_host() { return current == nullptr; }
 
-Thread& device_thread(const char* function, uintptr_t pc) {
-  if (current == nullptr) refuse(std::string("calling ") + function + " from host code", pc);
-  return *current;
+void refuse_on_host(const char* function, uintptr_t pc) {
+  refuse(std::string("calling ") + function + " from host code", pc);
 }
 
 std::string describe(const Thread& thread) {

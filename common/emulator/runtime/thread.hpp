@@ -130,15 +130,20 @@ void for_each_lane(unsigned mask, Visit visit) {
   for (; mask != 0; mask &= mask - 1) visit(unsigned(__builtin_ctz(mask)));
 }
 
-inline Site* pass_site(Thread& thread, uintptr_t pc, SiteKind kind, uint8_t size = 0,
-                       uint64_t value = 0) {
+[[gnu::always_inline]] inline Site* pass_site(Thread& thread, uintptr_t pc, SiteKind kind,
+                                              uint8_t size = 0, uint64_t value = 0) {
   thread.site = next_site(thread.site, pc, thread.frame, kind, size);
   if (thread.block->grid->counting) thread.trace.push_back({thread.site, value});
   return thread.site;
 }
 
+[[noreturn]] void refuse_on_host(const char* function, uintptr_t pc);
+
 // The current thread, for a function that only device code may call.
-Thread& device_thread(const char* function, uintptr_t pc);
+inline Thread& device_thread(const char* function, uintptr_t pc) {
+  if (current == nullptr) refuse_on_host(function, pc);
+  return *current;
+}
 
 std::string describe(const Thread& thread);  // "thread 3 of block 0"
 
