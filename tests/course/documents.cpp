@@ -99,8 +99,12 @@ Complaints check_lesson(const LectureFolder& lecture) {
   }
   for (const fs::path& folder : list_folder(lecture.path())) {
     for (const fs::path& file : list_folder(folder)) {
-      if (file.extension() == ".cu")
-        wanted.push_back(file.lexically_relative(lecture.path()).string() + ")");
+      if (file.extension() != ".cu") continue;
+      wanted.push_back(file.lexically_relative(lecture.path()).string() + ")");
+      for (const std::string& line : split_lines(read_file(file))) {
+        if (contains(line, "lab: needs") && !line.starts_with("// lab: needs"))
+          complaints.push_back(shown(file) + ": `lab: needs` counts only at the start of a line");
+      }
     }
   }
   for (const std::string& text : wanted) {

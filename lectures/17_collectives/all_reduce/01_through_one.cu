@@ -2,7 +2,9 @@
 //
 // Two rounds, however many ranks there are.
 // Still slow: rank 0 receives and sends N - 1 whole arrays, while the other ranks' links stand
-// idle. lab: needs 8 devices
+// idle.
+//
+// lab: needs 8 devices
 #include "../arrays.cuh"
 
 void all_reduce(lab::Ranks& ranks, Arrays data, size_t n) {

@@ -2,8 +2,9 @@
 //
 // On its first lap a piece gathers each rank's share of its sum; on the second, the finished piece
 // is copied to everyone. Every link is busy in every round, and carries less than two arrays in
-// all. Still slow, for small arrays: 2 (N - 1) rounds, each of which waits for the last. lab: needs
-// 8 devices
+// all. Still slow, for small arrays: 2 (N - 1) rounds, each of which waits for the last.
+//
+// lab: needs 8 devices
 #include "../arrays.cuh"
 
 void all_reduce(lab::Ranks& ranks, Arrays data, size_t n) {
