@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "measure.cuh"
+#include "timing/median.cuh"
 
 #ifdef LAB_EMULATOR
 __global__ void raise_flag(int* flag) { *flag = 1; }
@@ -39,7 +39,7 @@ double host_microseconds(bool wait_for_each) {
 }
 
 int main() {
-  double on_gpu = median_microseconds([] {
+  double on_gpu = *lab::median_time([] {
     for (int i = 0; i < kLaunches; ++i) nothing<<<1, 1>>>();
   });
   printf("%-40s %6.2f us\n", "the GPU, to run one from a full queue", on_gpu / kLaunches);

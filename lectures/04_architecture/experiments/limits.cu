@@ -3,7 +3,7 @@
 // Ask the runtime, and do not assume: most of these differ from one generation to the next.
 #include <cstdio>
 
-#include "measure.cuh"
+#include "attribute.cuh"
 
 __global__ void nothing() {}
 

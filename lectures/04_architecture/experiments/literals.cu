@@ -4,7 +4,7 @@
 // in a float. It rounds differently too, which is why the compiler may not do it in fp32 for you.
 #include <cstdio>
 
-#include "measure.cuh"
+#include "timing/median.cuh"
 
 #ifdef LAB_EMULATOR
 constexpr int kCount = 1024;
@@ -33,11 +33,8 @@ float show(const char* formula, size_t width, void (*kernel)(float*)) {
   launch();
   float result = out.to_host()[1000];
   printf("%-20s %7s%zu %12.4f", formula, "fp", 8 * width, result);
-#ifdef LAB_EMULATOR
-  printf(" %11s\n", "skipped");
-#else
-  printf(" %8.1f us\n", median_microseconds(launch));
-#endif
+  auto time = lab::median_time(launch);
+  time ? printf(" %8.1f us\n", *time) : printf(" %11s\n", "skipped");
   return result;
 }
 

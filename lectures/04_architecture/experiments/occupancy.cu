@@ -4,7 +4,7 @@
 // sets the limit. Registers count too, but this kernel needs few.
 #include <cstdio>
 
-#include "measure.cuh"
+#include "attribute.cuh"
 
 __global__ void nothing() {}
 

@@ -4,7 +4,7 @@
 // each step. At first the steps are free, because the kernel is waiting for memory anyway.
 #include <cstdio>
 
-#include "measure.cuh"
+#include "timing/median.cuh"
 
 #ifdef LAB_EMULATOR
 constexpr int kQuads = 256;
@@ -30,13 +30,12 @@ bool show(const lab::DeviceArray<float4>& in, lab::DeviceArray<float4>& out) {
   auto launch = [&] { iterate<kSteps><<<kQuads / kThreads, kThreads>>>(in.data(), out.data(), 1); };
   double bytes = 32.0 * kQuads, operations = 8.0 * kSteps * kQuads;
   printf("%5d %10.2f", kSteps, operations / bytes);
-#ifdef LAB_EMULATOR
   launch();
-  printf(" %9s %9s\n", "skipped", "skipped");
-#else
-  double time = median_microseconds(launch);
-  printf(" %9.0f %9.1f\n", bytes / time / 1e3, operations / time / 1e6);
-#endif
+  if (auto time = lab::median_time(launch)) {
+    printf(" %9.0f %9.1f\n", bytes / *time / 1e3, operations / *time / 1e6);
+  } else {
+    printf(" %9s %9s\n", "skipped", "skipped");
+  }
   float4 last;
   lab::check(cudaMemcpy(&last, out.data() + kQuads - 1, sizeof last, cudaMemcpyDeviceToHost));
   return last.w == kSteps;
