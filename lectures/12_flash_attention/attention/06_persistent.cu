@@ -32,11 +32,13 @@ __device__ void consume(HopperShared<kD>& shared, int group, const Attention<bf1
   Turns<kD> turns(group);
   for (unsigned round = 0, passed = 0;; ++round) {
     shared.q.wait(round);
-    Work work = shared.work;
-    // Tells the compiler that all lanes agree, which keeps the loop on the warp's uniform
-    // registers.
-    work.key_tiles = __shfl_sync(0xffffffff, work.key_tiles, 0);
+    // Only the lane that will release q reads this. The shuffles also tell the compiler that all
+    // lanes agree, which keeps the loop on the warp's uniform registers.
+    Work work = {};
+    if (threadIdx.x % 32 == 0) work = shared.work;
+    work.head = __shfl_sync(0xffffffff, work.head, 0);
     work.first_query = __shfl_sync(0xffffffff, work.first_query, 0);
+    work.key_tiles = __shfl_sync(0xffffffff, work.key_tiles, 0);
     if (work.key_tiles == 0) return;
     Consumer<kD> me(shared, group, work);
     attend_overlapped(me, turns, all, round, passed);
