@@ -97,10 +97,13 @@ fs::path prelude_for(const Target& target) {
 
 Outcome preprocess(const Job& job, bool for_device, const fs::path& output) {
   Words flags{"-E", "-include", prelude_for(job.target)};
-  if (!layout().compiler_is_clang) flags.insert(flags.end(), {"-fpch-preprocess", "-fpch-deps"});
   for (const fs::path& folder : job.file.include_folders) flags.insert(flags.end(), {"-I", folder});
   if (for_device)
     flags.insert(flags.end(), {"-D__CUDA_ARCH__=800", "-MD", "-MF", job.dependencies});
+  if (!layout().compiler_is_clang) {
+    flags.emplace_back("-fpch-preprocess");
+    if (for_device) flags.emplace_back("-fpch-deps");  // with no -MD, it crashes g++ 12
+  }
   return compiler(
       {kLanguage, preprocessing(job.target), flags, {"-x", "c++", job.input, "-o", output}});
 }
