@@ -32,8 +32,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Helpers.cmake)
 include(cmake/KernelLabTests.cmake)
 
+add_subdirectory(tools)  # its one large unit should start first, or a core would idle at the end
 add_subdirectory(common)
-add_subdirectory(tools)
 if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
   add_subdirectory(lectures)

@@ -4,9 +4,10 @@ function(lab_warnings target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
-# lab_object_library(name OPTIMISE|QUICK patterns...)
+# lab_object_library(name OPTIMISE|LIGHT|QUICK patterns...)
 # The first demo waits for this build. Most of a file's time goes into the standard headers, so
-# each group is compiled as one unit; and code that only parses, formats and glues is not optimised.
+# each group is compiled as one unit. Plain loops over data get -O1 (LIGHT), and code that only
+# parses, formats and glues is not optimised (QUICK).
 function(lab_object_library name mode)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${name} OBJECT ${sources})
@@ -16,6 +17,8 @@ function(lab_object_library name mode)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${LAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   if(mode STREQUAL QUICK)
     target_compile_options(${name} PRIVATE -O0)
+  elseif(mode STREQUAL LIGHT)
+    target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   endif()
   lab_warnings(${name})
 endfunction()

@@ -16,6 +16,9 @@ set_target_properties(${exported} ${internal} PROPERTIES INSTALL_RPATH $ORIGIN/.
 set_target_properties(lab_common PROPERTIES EXPORT_NAME common)
 set_target_properties(lab_emulator PROPERTIES EXPORT_NAME emulator)
 
+install(CODE "
+  execute_process(COMMAND sh [[${PROJECT_SOURCE_DIR}/cmake/build.sh]] [[${PROJECT_BINARY_DIR}]] rubrics
+                  COMMAND_ERROR_IS_FATAL ANY)")
 set(destinations RUNTIME DESTINATION ${programs} LIBRARY DESTINATION ${libraries} ARCHIVE DESTINATION ${libraries})
 install(TARGETS ${exported} EXPORT KernelLabTargets ${destinations})
 install(TARGETS ${internal} ${destinations})

@@ -1,3 +1,9 @@
+# First, because it takes longest.
+lab_object_library(lab_judging QUICK analysis/*.cpp check/judge.cpp check/problem.cpp check/shape.cpp
+                   check/staged_call.cpp check/trial.cpp demo/*.cpp grading/grade*.cpp ranks/*.cpp
+                   report/*.cpp)
+target_link_libraries(lab_judging PRIVATE lab::cli11)
+
 # The emulator: one shared library that kernel files link against. Its own symbols are hidden and
 # bound within it, or the loader could give it instrumented copies of std:: templates.
 lab_object_library(lab_runtime OPTIMISE emulator/runtime/*.cpp)
@@ -28,15 +34,11 @@ configure_file(../cmake/lab_config.hpp.in lab_config.hpp.in @ONLY)
 file(GENERATE OUTPUT lab_config.hpp INPUT ${CMAKE_CURRENT_BINARY_DIR}/lab_config.hpp.in TARGET lab_emulator)
 
 lab_object_library(lab_rewriter OPTIMISE emulator/rewriter/*.cpp)
-lab_object_library(lab_problems OPTIMISE problems/*.cpp check/random.cpp check/compare.cpp)
-lab_object_library(lab_image OPTIMISE image/*.cpp)
+lab_object_library(lab_problems LIGHT problems/*.cpp check/random.cpp check/compare.cpp)
+lab_object_library(lab_image LIGHT image/*.cpp)
 target_link_libraries(lab_image PRIVATE lab::stb)
 set_source_files_properties(image/stb.cpp PROPERTIES COMPILE_OPTIONS -w)
 lab_object_library(lab_system QUICK compile/*.cpp course/*.cpp device/*.cpp platform/*.cpp timing/*.cpp)
-lab_object_library(lab_judging QUICK analysis/*.cpp check/judge.cpp check/problem.cpp check/shape.cpp
-                   check/staged_call.cpp check/trial.cpp demo/*.cpp grading/grade*.cpp ranks/*.cpp
-                   report/*.cpp)
-target_link_libraries(lab_judging PRIVATE lab::cli11)
 
 add_library(lab_common SHARED)
 target_link_libraries(lab_common

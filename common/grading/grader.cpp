@@ -94,6 +94,15 @@ bool is_started(const Exercise& exercise) {
          !same_source(read_file(exercise.file()), read_file(exercise.stub()));
 }
 
+int declared_points(const Exercise& exercise) {
+  constexpr std::string_view kMark = "points(";
+  const std::string source = read_file(exercise.rubric());
+  long total = 0;
+  for (size_t at = source.find(kMark); at != std::string::npos; at = source.find(kMark, at + 1))
+    total += std::strtol(&source[at + kMark.size()], nullptr, 10);
+  return int(total);
+}
+
 Grade grade_student(const Exercise& exercise, uint64_t seed, const std::string& backend) {
   if (!is_started(exercise)) {
     Grade grade = run_rubric(exercise, {.file = "", .seed = seed});

@@ -13,6 +13,9 @@ Grade run_rubric(const Exercise& exercise, GradeRequest request);
 // False while the student's file is the pristine stub, or is missing.
 bool is_started(const Exercise& exercise);
 
+// What the rubric's source says that it is worth, with no need to build it.
+int declared_points(const Exercise& exercise);
+
 // The student's file. An untouched stub is "not started", and is not run.
 Grade grade_student(const Exercise& exercise, uint64_t seed, const std::string& backend);
 

@@ -15,6 +15,8 @@ Complaints check_stub(const Exercise& exercise) {
   fmt::print("{}", present(grade));
   require(!grade.passed(), "the pristine stub passes");
   require(grade.max_points() == 10, "the rubric is not out of 10");
+  require(declared_points(exercise) == grade.max_points(),
+          "its points are not all written as points(N), in rubric.cpp");
   for (const Criterion& criterion : grade.criteria) {
     require(criterion.worth > 0, "`" + criterion.name + "` is worth nothing");
     require(!contains(criterion.headline, "compile") && !contains(criterion.headline, "signature"),

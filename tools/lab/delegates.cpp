@@ -30,7 +30,7 @@ int test_command(const Request& request) {
     throw UsageError(
         "Kernel Lab's own tests run in its source checkout.\nTo test your exercises: ./lab grade");
   }
-  build_targets({"all"});
+  build_targets({"all", "rubrics"});
   std::vector<std::string> ctest{
       layout().ctest, "--test-dir",
       layout().build, "--label-regex",

@@ -32,11 +32,19 @@ int grade_command(const Request& request) {
   const Backend backend =
       Backend::choose(any_work || request.backend == "gpu" ? request.backend : "cpu");
   const uint64_t seed = request.seed.value_or(fresh_seed());
-  build_rubrics(exercises);
+  // A plain ctest asks for every exercise, and should not wait for the rubrics of untouched ones.
+  const bool only_worth = request.for_ctest && !any_work && request.json.empty();
+  if (!only_worth) build_rubrics(exercises);
 
   std::vector<Grade> grades(exercises.size());
   const auto grade_one = [&](size_t i) {
     const Exercise& exercise = exercises[i];
+    if (only_worth) {
+      grades[i].id = exercise.id();
+      grades[i].started = false;
+      grades[i].criteria = {{"all of it", declared_points(exercise), false, "", ""}};
+      return;
+    }
     Progress::update("Grading " + exercise.id());
     grades[i] =
         request.solutions
