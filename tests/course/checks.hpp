@@ -24,4 +24,7 @@ Complaints check_on_card(const LectureFolder& lecture, bool large);
 Complaints check_document(const fs::path& document, const std::string& demo = "");
 Complaints check_lesson(const LectureFolder& lecture);
 
+// Not a check: rewrites the document's tables from their recordings, and names any that it cannot.
+Complaints write_tables(const fs::path& document);
+
 }  // namespace lab::checks

@@ -1,4 +1,5 @@
-// usage: course_check stubs|mutants|lesson|on-card|on-card-large LECTURE, or sample SEED, or docs
+// usage: course_check stubs|mutants|lesson|on-card|on-card-large LECTURE
+//        course_check sample SEED | docs | tables [FILE.md]
 #include <fmt/format.h>
 
 #include "course/checks.hpp"
@@ -10,17 +11,27 @@
 namespace lab::checks {
 namespace {
 
+std::vector<fs::path> manual() {
+  std::vector<fs::path> pages{layout().root / "README.md"};
+  for (const fs::path& page : list_folder(layout().root / "docs")) {
+    if (page.extension() == ".md") pages.push_back(page);
+  }
+  return pages;
+}
+
 Complaints run_check(const std::string& what, const std::string& subject) {
   Complaints all;
   const auto add = [&](const Complaints& more) { all.insert(all.end(), more.begin(), more.end()); };
   if (what == "lesson") return check_lesson(find_lecture(subject));
   if (what == "on-card" || what == "on-card-large")
     return check_on_card(find_lecture(subject), what == "on-card-large");
-  if (what == "docs") {
-    add(check_document(layout().root / "README.md"));
-    for (const fs::path& page : list_folder(layout().root / "docs")) {
-      if (page.extension() == ".md") add(check_document(page));
-    }
+  if (what == "tables" && !subject.empty()) return write_tables(subject);
+  if (what == "docs" || what == "tables") {
+    for (const fs::path& page : manual())
+      add(what == "docs" ? check_document(page) : write_tables(page));
+    if (what == "docs") return all;
+    for (const LectureFolder& lecture : all_lectures())
+      add(write_tables(lecture.path() / "README.md"));
     return all;
   }
   if (what != "stubs" && what != "mutants" && what != "sample")

@@ -4,6 +4,27 @@
 namespace lab::test {
 
 TEST_SUITE("publish") {
+  TEST_CASE("tables are written again from their recording, unless it is unclear which rows") {
+    const Workspace work;
+    const auto page = [](const std::string& rows) {
+      return "Prose 1.\n\n<!-- from: card.txt -->\n```text\n" + rows + "```\n";
+    };
+    const auto rewrite = [&](const std::string& rows) {
+      return work.run(
+          {layout().build / "bin/course_check", "tables", work.write("lesson.md", page(rows))});
+    };
+    work.write("card.txt", "rung time\nslow 9\nfast 2\n\nrung time\nslow 7\nwide 3\nlast 1\n");
+
+    CHECK_STATUS(rewrite("rung time\nslow 8\nfast\n...\nlast 5\n"), 0);
+    CHECK(read_file(work.path("lesson.md")) == page("rung time\nslow 9\nfast 2\n...\nlast 1\n"));
+    for (const char* rows : {"slow 8\n", "gone 8\n"}) {
+      const Result result = rewrite(rows);
+      CHECK_STATUS(result, 1);
+      CHECK_SAYS(result, "lesson.md:5: no single table in card.txt");
+      CHECK(read_file(work.path("lesson.md")) == page(rows));
+    }
+  }
+
   TEST_CASE("a handout has pristine exercises, and no solution, last hint or other lecture") {
     const Workspace work;
     work.answer("09/dot", "// the instructor's own attempt\n");
