@@ -12,7 +12,7 @@
 
 constexpr int kRows = 16, kCols = 8;  // of c, for each thread; lanes stand 4 down and 8 across
 constexpr int kWarpsDown = 2, kWarpsAcross = 4;
-constexpr int kDepth = 8, kStages = 4;
+constexpr int kDepth = 16, kStages = 3;
 constexpr int kBlocksPerSm = 1;
 constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
 constexpr int kHeight = 4 * kRows * kWarpsDown, kWidth = 8 * kCols * kWarpsAcross;
@@ -33,14 +33,11 @@ __device__ void copy_or_zero(float& to, const float* from, bool inside) {
   }
 }
 
-// Starts to copy the tiles that begin at `start` along k, as one batch.
+// These two start to copy the tiles that begin at `start` along k. A copy cannot transpose, so a
+// goes a float at a time: 8 lanes to a row, one sector.
 template <bool kRagged>
-__device__ void fetch(Stage& stage, const float* a, const float* b, int m, int k, int n,
-                      int start) {
-  if (!kRagged) start = min(start, k - kDepth);  // past the end, repeat a tile and save a branch
-  int t = threadIdx.x, top = blockIdx.y * kHeight, left = blockIdx.x * kWidth;
-
-  // A copy cannot transpose, so a goes a float at a time: 8 lanes to a row, one sector.
+__device__ void fetch_a(Stage& stage, const float* a, int m, int k, int start) {
+  int t = threadIdx.x, top = blockIdx.y * kHeight;
   int y = t / 8, x = t % 8;
   a += size_t(top + y) * k + x + start;
 #pragma unroll
@@ -50,9 +47,13 @@ __device__ void fetch(Stage& stage, const float* a, const float* b, int m, int k
       copy_or_zero(stage.a[x + j][y + r], a + size_t(r) * k + j, inside);
     }
   }
+}
 
+template <bool kRagged>
+__device__ void fetch_b(Stage& stage, const float* b, int k, int n, int start) {
   constexpr int kRun = kRagged ? 1 : 4;  // floats to a copy: a ragged row may not be aligned
-  y = t / 32, x = t % 32 * kRun;
+  int t = threadIdx.x, left = blockIdx.x * kWidth;
+  int y = t / 32, x = t % 32 * kRun;
   b += size_t(start + y) * n + left + x;
 #pragma unroll
   for (int j = 0; j < kDepth; j += kThreads / 32) {
@@ -63,7 +64,6 @@ __device__ void fetch(Stage& stage, const float* a, const float* b, int m, int k
       if (!kRagged) __pipeline_memcpy_async(&to, from, 16);
     }
   }
-  __pipeline_commit();
 }
 
 // What one thread needs of one column of a and one row of b.
@@ -95,7 +95,13 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
   int y = warp / kWarpsAcross * 4 * kRows + (lane / 16 * 2 + lane % 2) * 4;
   int x = warp % kWarpsAcross * 8 * kCols + lane / 2 % 8 * 4;
 
-  for (int i = 0; i < kStages - 1; ++i) fetch<kRagged>(stages[i], a, b, m, k, n, i * kDepth);
+  // Past the end, repeat a tile and save a branch.
+  auto within = [=](int start) { return kRagged ? start : min(start, k - kDepth); };
+  for (int i = 0; i < kStages - 1; ++i) {
+    fetch_a<kRagged>(stages[i], a, m, k, within(i * kDepth));
+    fetch_b<kRagged>(stages[i], b, k, n, within(i * kDepth));
+    __pipeline_commit();
+  }
   __pipeline_wait_prior(kStages - 2);  // this thread's share of the first stage has landed
   __syncthreads();                     // and so has everyone else's
 
@@ -113,7 +119,11 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
         current = current == kStages - 1 ? 0 : current + 1;
       }
       operands[(j + 1) % 2].read(stages[current], (j + 1) % kDepth, y, x);
-      if (j == 0) fetch<kRagged>(stages[spent], a, b, m, k, n, start + (kStages - 1) * kDepth);
+      // Not all at once, nor just after the barrier, when no warp has other work to fill a gap.
+      int ahead = within(start + (kStages - 1) * kDepth);
+      if (j == 1) fetch_b<kRagged>(stages[spent], b, k, n, ahead);
+      if (j == 2) fetch_a<kRagged>(stages[spent], a, m, k, ahead);
+      if (j == 2) __pipeline_commit();
       operands[j % 2].multiply_into(sums);
     }
   }
