@@ -15,7 +15,7 @@ namespace eight {
 #include "../int8_gemv/01_row_scale.cu"  // NOLINT(bugprone-suspicious-include)
 }
 namespace four {
-#include "../int4_gemv/03_bit_tricks.cu"  // NOLINT(bugprone-suspicious-include)
+#include "../int4_gemv/04_long_runs.cu"  // NOLINT(bugprone-suspicious-include)
 }
 
 using lab::DeviceArray;

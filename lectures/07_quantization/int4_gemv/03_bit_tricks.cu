@@ -2,44 +2,12 @@
 //
 // The bf16 number 128 has the bits 0x4300, and its last bit is worth 1. So 0x4300 | code is exactly
 // 128 + code, and one mask and one subtraction turn two nibbles into two weights. mma.sync then
-// takes 256 weights in one instruction. Most of what it computes is thrown away, at no cost:
-// memory is the limit again.
+// takes 256 weights in one instruction. Most of what it computes is thrown away, at no cost.
+// Still slow: a warp has only two loads in flight, each in eight short pieces.
 // lab: needs sm_80
-#include "device/mma.cuh"
-
-using namespace lab;
+#include "unpack.cuh"
 
 constexpr int kRows = 16, kWarps = 8;  // a block's warps share its rows, and take turns at groups
-
-// A weight is used once, so keep it out of L1, where x lives. And have L2 fetch 256 bytes at a
-// time.
-__device__ uint4 stream(const uint4* from) {
-  uint4 v;
-  asm("ld.global.nc.L1::no_allocate.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
-      : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
-      : "l"(from));
-  return v;
-}
-
-// Nibbles i and i + 4 of a word, each less 8, as a pair of bf16.
-__device__ uint32_t unpack(uint32_t word, int i) {
-  uint32_t pair;
-  asm("lop3.b32 %0, %1, 0x000f000f, 0x43004300, 0xea;"  // (a & b) | c
-      : "=r"(pair)
-      : "r"(word >> 4 * i));
-  const __nv_bfloat162 weights =
-      __hsub2(reinterpret_cast<__nv_bfloat162&>(pair), __float2bfloat162_rn(136));
-  return reinterpret_cast<const uint32_t&>(weights);
-}
-
-// Adds the products of eight values of x with eight weights, in each of two rows. A sum may take
-// its terms in any order, so x is shuffled to suit the weights: (0, 4), (1, 5), (2, 6), (3, 7).
-__device__ void multiply(float (&sums)[4], uint32_t upper, uint32_t lower, uint4 x) {
-  mma_16x8x16(sums, {unpack(upper, 0), unpack(lower, 0), unpack(upper, 1), unpack(lower, 1)},
-              __byte_perm(x.x, x.z, 0x5410), __byte_perm(x.x, x.z, 0x7632));
-  mma_16x8x16(sums, {unpack(upper, 2), unpack(lower, 2), unpack(upper, 3), unpack(lower, 3)},
-              __byte_perm(x.y, x.w, 0x5410), __byte_perm(x.y, x.w, 0x7632));
-}
 
 __global__ void __launch_bounds__(32 * kWarps)
     gemv(const uint4* weights, const bf16* scales, const uint4* x, bf16* y, int rows, int groups) {
