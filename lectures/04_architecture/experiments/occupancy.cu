@@ -2,6 +2,7 @@
 //
 // A block takes whole warps, a block slot and its shared memory, and the first of those to run out
 // sets the limit. Registers count too, but this kernel needs few.
+#include <algorithm>
 #include <cstdio>
 
 #include "attribute.cuh"
