@@ -13,9 +13,7 @@ __global__ void prune(float* weights, int groups) {
       ++losses[fabsf(four[earlier]) >= fabsf(four[later]) ? later : earlier];
     }
   }
-  for (int i = 0; i < 4; ++i) {
-    if (losses[i] >= 2) four[i] = 0;
-  }
+  for (int i = 0; i < 4; ++i) four[i] = losses[i] >= 2 ? 0 : four[i];
 }
 
 void solve(float* weights, int groups) {
