@@ -13,6 +13,8 @@ if [ $# = 1 ]; then
 fi
 
 file=$2
+# -cubin is quicker, but skips the host's code. That is the same for every card, so once will do.
+[ "$card" = 90a ] && output=-c || output=-cubin
 needs=$(sed -n 's|^// lab: needs||p' "$file" | tr ',\n' '  ')
 oldest=$(echo "$needs" | sed -n 's|.* sm_\([0-9]*a\{0,1\}\).*|\1|p')
 [ "$card" != own ] || card=${oldest:-75}
@@ -29,4 +31,4 @@ esac
 case $needs in *' mpi'*) set -- "$@" -ccbin mpicxx ;; esac
 nvcc -std=c++20 --extended-lambda --expt-relaxed-constexpr -Icommon "$@" \
   -Ilectures/10_production_library/library/include \
-  -gencode="arch=compute_$card,code=sm_$card" -cubin -o /dev/null "$file"
+  -gencode="arch=compute_$card,code=sm_$card" "$output" -o /dev/null "$file"
