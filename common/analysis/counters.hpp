@@ -25,7 +25,8 @@
   X(bytes_to_device, "bytes to\ndevice")       \
   X(bytes_to_host, "bytes to\nhost")           \
   X(bytes_on_device, "bytes on\ndevice")       \
-  X(bytes_read_by_host, "bytes read\nby host")
+  X(bytes_read_by_host, "bytes read\nby host") \
+  X(overlaps, "overlaps")
 
 namespace lab {
 

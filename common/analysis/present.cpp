@@ -78,7 +78,7 @@ std::string present_counters(const Analysis& analysis) {
     }
     for (const CounterInfo& info : kAllCounters) copies.*info.member -= kernel.total.*info.member;
   }
-  return copies == Counters() ? text : text + "copies\n" + counter_list(copies, 2);
+  return copies == Counters() ? text : text + "copies and streams\n" + counter_list(copies, 2);
 }
 
 std::string costliest_line(const Analysis& analysis, Counter counter) {

@@ -129,4 +129,16 @@ void expect_at_most(const Counters& counters, Counter counter, uint64_t budget,
   CHECK(used <= budget);
 }
 
+void expect_at_least(const Counters& counters, Counter counter, uint64_t least,
+                     const std::string& advice) {
+  const uint64_t counted = counters.*counter;
+  if (counted < least) {
+    const Run& last = session().runs.back();
+    fail(fmt::format("{} is {}, short of {}", info_of(counter).name, with_commas(counted),
+                     with_commas(least)),
+         wrap("With " + last.problem.describe(last.cases.back()) + ":", 2) + wrap(advice, 2));
+  }
+  CHECK(counted >= least);
+}
+
 }  // namespace lab::rubric

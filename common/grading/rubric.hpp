@@ -27,5 +27,7 @@ Counters measure(const Problem& problem, const Case& one);
 // `advice` tells a student who is over the budget what to think about.
 void expect_at_most(const Counters& counters, Counter counter, uint64_t budget,
                     const std::string& advice);
+void expect_at_least(const Counters& counters, Counter counter, uint64_t least,
+                     const std::string& advice);
 
 }  // namespace lab::rubric

@@ -61,6 +61,21 @@ TEST_SUITE("grading") {
     CHECK_STATUS(race, 1);
   }
 
+  TEST_CASE("a pipeline must still overlap, however it waits") {
+    const Workspace work;
+    const auto waiting_by = [&](const std::string& wait) {
+      work.answer("10/event_wait", replaced(solution_of("10/event_wait"),
+                                            "cudaStreamWaitEvent(copies, now.empty)", wait));
+      return work.lab({"grade", "10/event_wait", "--backend", "cpu", "--json"});
+    };
+    CHECK(points_of(waiting_by("cudaEventSynchronize(now.empty)")) == 10);
+    for (const char* all : {"cudaDeviceSynchronize()", "cudaStreamWaitEvent(copies, next.empty)"}) {
+      const Result serial = waiting_by(all);
+      CHECK_SAYS(serial, "overlaps is 0, short of 6");
+      CHECK(points_of(serial) == 8);
+    }
+  }
+
   TEST_CASE("a wrong answer shows its smallest case, and the command repeats it") {
     const Workspace work;
     const Result first =

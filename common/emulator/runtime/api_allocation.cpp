@@ -107,9 +107,10 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api([&] {
     if (pointer == nullptr) return;
     Allocation* allocation = &allocation_to_free(pointer, false);
-    enqueue(stream_of(stream), {"a free", [allocation, site = calling_site()](const Operation&) {
-                                  if (allocation->freed_at == nullptr) release(*allocation, site);
-                                }});
+    const auto give_back = [allocation, site = calling_site()](const Operation&) {
+      if (allocation->freed_at == nullptr) release(*allocation, site);
+    };
+    enqueue(stream_of(stream), {.name = "a free", .run = give_back, .busies_device = false});
   });
 }
 

@@ -47,9 +47,8 @@ void poll(const VectorClock& clock, int& polls) {
 }
 
 void enqueue_callback(cudaStream_t stream, const std::function<void()>& function) {
-  enqueue(stream_of(stream), {"a host callback", [function](const Operation& operation) {
-                                run_on_host(operation, function);
-                              }});
+  const auto call = [function](const Operation& operation) { run_on_host(operation, function); };
+  enqueue(stream_of(stream), {.name = "a host callback", .run = call, .busies_device = false});
 }
 
 }  // namespace
@@ -136,9 +135,10 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream_handle) {
       return;
     }
     event.milliseconds = std::make_shared<double>();
-    enqueue(stream, {"an event", [time = event.milliseconds](const Operation&) {
-                       *time = virtual_milliseconds();
-                     }});
+    const auto stamp = [time = event.milliseconds](const Operation&) {
+      *time = virtual_milliseconds();
+    };
+    enqueue(stream, {.name = "an event", .run = stamp, .busies_device = false});
     event.clock = stream.clock;
   });
 }

@@ -161,7 +161,8 @@ std::string take_report() {
   const json totals = {{"bytes_to_device", bytes.to_device},
                        {"bytes_to_host", bytes.to_host},
                        {"bytes_on_device", bytes.on_device},
-                       {"bytes_read_by_host", bytes.host_reads}};
+                       {"bytes_read_by_host", bytes.host_reads},
+                       {"overlaps", take_overlaps()}};
   return json{{"findings", findings},
               {"kernels", take_kernels()},
               {"counters", totals},

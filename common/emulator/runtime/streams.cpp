@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 #include <list>
+#include <utility>
 
 #include "api.hpp"
 #include "devices.hpp"
@@ -23,7 +24,8 @@ struct State {
   std::deque<Stream> streams;
   std::array<Stream*, kMaxDevices> legacy{}, per_thread{};
   std::list<Queued> queue;
-  VectorClock host;
+  VectorClock host, device_work;
+  uint64_t overlaps = 0;
   const Operation* host_operation = nullptr;
   bool alone = false;
   double milliseconds = 0;
@@ -124,6 +126,10 @@ void enqueue(Stream& stream, Work work) {
 }
 
 void enqueue_at(size_t stream, const VectorClock& clock, Work work) {
+  if (work.busies_device) {
+    if (!clock.covers(state().device_work)) ++state().overlaps;
+    state().device_work.merge(clock);
+  }
   Operation operation;
   operation.stream = stream;
   operation.clock = clock;
@@ -175,6 +181,8 @@ void wait_for_everything() {
   for (const Queued& queued : state().queue) clock.merge(queued.operation.clock);
   wait_for(clock);
 }
+
+uint64_t take_overlaps() { return std::exchange(state().overlaps, 0); }
 
 bool running_alone() { return state().alone; }
 

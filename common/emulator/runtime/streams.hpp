@@ -13,6 +13,7 @@ namespace lab::emu {
 struct Work {
   std::string name;
   std::function<void(const Operation&)> run;
+  bool busies_device = true;  // a kernel, copy or memset
 };
 
 // What a capture records. Its clocks count the capture's own streams, called lanes.
@@ -55,6 +56,9 @@ void wait_for(const VectorClock& clock);
 void wait_for_stream(Stream& stream);
 void wait_for_device(int device);
 void wait_for_everything();
+
+// How many kernels, copies and memsets since the last call were free to run beside an earlier one.
+uint64_t take_overlaps();
 
 // True while the running operation is ordered against everything else, past and queued.
 bool running_alone();

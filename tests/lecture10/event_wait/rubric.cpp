@@ -37,6 +37,13 @@ TEST_CASE("is right when a buffer is used again" * points(3)) {
   expect_right(kChunks, cases({{513}, {1025}, {5003}}));
 }
 
-TEST_CASE("leaves nothing to the order in which streams happen to run" * points(6)) {
+TEST_CASE("leaves nothing to the order in which streams happen to run" * points(4)) {
   expect_no_findings();
+}
+
+// Every copy but the first can run beside a kernel: 15 of them.
+TEST_CASE("still copies while a kernel runs" * points(2)) {
+  expect_at_least(measure(kChunks, {{16 * 256}}), &Counters::overlaps, 6,
+                  "Too much now waits for what came before it. A copy need wait only for the "
+                  "kernel that last read the same buffer.");
 }
