@@ -78,7 +78,7 @@ void print_table(const LadderRun& run, const Bench& bench, const std::vector<Run
   fmt::print("\n{}\n{}\n{}", paint(Tone::Strong, run.problem.name + ": " + run.ladder.title),
              run.problem.describe({run.shape, ""}), table.render());
   if (any_synchronizes)
-    fmt::print("* waits for the GPU inside `solve`, so the host's time is counted too\n");
+    fmt::print("* waits for the GPU, or is slow to queue, so the host's time is counted too\n");
 }
 
 void print_failures(const std::vector<RungResult>& results) {
