@@ -12,6 +12,10 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
+bool is_recording(const fs::path& file) {
+  return file.parent_path().filename() == "recorded" && file.extension() == ".txt";
+}
+
 bool same_first_word(const std::string& a, const std::string& b) {
   const Lines left = split_words(a), right = split_words(b);
   return left.empty() || right.empty() ? left == right : left[0] == right[0];
@@ -37,7 +41,7 @@ Complaints write_tables(const fs::path& document) {
   Lines lines = before;
   for (auto line = lines.begin(); lines.end() - line > 2; ++line) {
     const Lines marker = split_words(*line);
-    if (marker.size() != 4 || marker[1] != "from:" || !marker[2].ends_with(".txt")) continue;
+    if (marker.size() != 4 || marker[1] != "from:" || !is_recording(marker[2])) continue;
     const Lines recording = split_lines(read_file(document.parent_path() / marker[2]));
     const auto fence = std::find(line + 2, lines.end(), "```");
     for (auto first = line + 2; first != fence;) {

@@ -7,20 +7,22 @@ TEST_SUITE("publish") {
   TEST_CASE("tables are written again from their recording, unless it is unclear which rows") {
     const Workspace work;
     const auto page = [](const std::string& rows) {
-      return "Prose 1.\n\n<!-- from: card.txt -->\n```text\n" + rows + "```\n";
+      return "Prose 1.\n\n<!-- from: recorded/card.txt -->\n```text\n" + rows +
+             "```\n\n<!-- from: CMakeLists.txt -->\n```cmake\nnot a table\n```\n";
     };
     const auto rewrite = [&](const std::string& rows) {
       return work.run(
           {layout().build / "bin/course_check", "tables", work.write("lesson.md", page(rows))});
     };
-    work.write("card.txt", "rung time\nslow 9\nfast 2\n\nrung time\nslow 7\nwide 3\nlast 1\n");
+    work.write("recorded/card.txt",
+               "rung time\nslow 9\nfast 2\n\nrung time\nslow 7\nwide 3\nlast 1\n");
 
     CHECK_STATUS(rewrite("rung time\nslow 8\nfast\n...\nlast 5\n"), 0);
     CHECK(read_file(work.path("lesson.md")) == page("rung time\nslow 9\nfast 2\n...\nlast 1\n"));
     for (const char* rows : {"slow 8\n", "gone 8\n"}) {
       const Result result = rewrite(rows);
       CHECK_STATUS(result, 1);
-      CHECK_SAYS(result, "lesson.md:5: no single table in card.txt");
+      CHECK_SAYS(result, "lesson.md:5: no single table in recorded/card.txt");
       CHECK(read_file(work.path("lesson.md")) == page(rows));
     }
   }
