@@ -131,6 +131,7 @@ Outcome compile_object(const Job& job, const fs::path& source, const fs::path& o
   if (!layout().compiler_is_clang || !job.target.is_checked()) {
     return compiler({kLanguage, flags, input, {"-c", "-o", object}});
   }
+  write_file(source, rewriter::realign_casts(read_file(source)));
   const fs::path ir = job.scratch / "kernel.ll";
   Outcome outcome = compiler(
       {kLanguage, flags, input, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir}});

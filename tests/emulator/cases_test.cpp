@@ -56,6 +56,19 @@ TEST_SUITE("programs") {
     }
   }
 
+  TEST_CASE("a cast to float4 makes one access, however it is written") {
+    const ProgramRun run = emulate(layout().root / "tests/emulator/casts.cu");
+    REQUIRE_MESSAGE(run.fine(), run.complaint());
+    CHECK(run.analysis.kernels.size() == 6);
+    for (const KernelCounters& kernel : run.analysis.kernels) {
+      INFO(kernel.name);
+      CHECK(kernel.total.global_load_requests == 1);
+      CHECK(kernel.total.shared_store_requests == 1);
+      CHECK(kernel.total.shared_load_requests == 1);
+      CHECK(kernel.total.shared_bank_conflicts == 0);
+    }
+  }
+
   TEST_CASE("what is not emulated is refused by name") {
     for (const fs::path& file : sources_in("emulator/refused")) {
       const std::string feature = KernelFile(file).title().substr(sizeof "REFUSED");

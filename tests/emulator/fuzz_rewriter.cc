@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   const std::string_view device = input.substr(0, input.find('\0'));
   const std::string_view host = input.substr(std::min(size, device.size() + 1));
-  const std::string output = lab::rewriter::rewrite(device, host);
+  const std::string output = lab::rewriter::realign_casts(lab::rewriter::rewrite(device, host));
   const auto lines = [](std::string_view text) {
     return std::count(text.begin(), text.end(), '\n');
   };

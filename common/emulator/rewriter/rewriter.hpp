@@ -14,4 +14,9 @@ namespace lab::rewriter {
 // __host__ __device__ function gets both bodies.
 std::string rewrite(std::string_view preprocessed, std::string_view for_host = {});
 
+// For clang, which gives `*(float4*)&array[i]` the alignment of a float, so that its copy would
+// count as four accesses. The text that is returned means the same, but has the alignment of a
+// float4.
+std::string realign_casts(std::string_view source);
+
 }  // namespace lab::rewriter
