@@ -1,7 +1,7 @@
 // Load 16 bytes at a time, and give each lane a column of bins.
 //
-// The data picks the bin, and so the bank: a warp's 32 random bytes collide in three or four of
-// them. With 32 copies of each bin side by side, a lane stays in its own bank whatever it counts.
+// The data picks the bin, and so the bank: of a warp's 32 random bytes, three or four meet in one
+// bank. With 32 copies of each bin side by side, a lane stays in its own bank whatever it counts.
 constexpr int kBins = 256;
 constexpr int kThreads = 1024;
 constexpr int kMaxBlocks = 264;  // fills an H100 once: each block has 32 KB to clear and to add up
@@ -17,7 +17,10 @@ __global__ void histogram(const unsigned char* in, unsigned* counts, int n) {
     uint4 chunk = chunks[i];
     unsigned words[4] = {chunk.x, chunk.y, chunk.z, chunk.w};
 #pragma unroll
-    for (int k = 0; k < 16; ++k) atomicAdd(&bins[words[k / 4] >> k % 4 * 8 & 255][lane], 1u);
+    for (int k = 0; k < 16; ++k) {
+      unsigned byte = (words[k / 4] >> (8 * (k % 4))) & 255;
+      atomicAdd(&bins[byte][lane], 1u);
+    }
   }
   if (blockIdx.x == 0 && t < n % 16) atomicAdd(&bins[in[n - 1 - t]][lane], 1u);  // the leftovers
   __syncthreads();  // a bin is complete only when every thread has finished counting

@@ -2,7 +2,8 @@
 //
 // On its first lap a piece gathers each rank's share of its sum; on the second, the finished piece
 // is copied to everyone. Every link is busy in every round, and carries less than two arrays in
-// all. Still slow, for small arrays: 2 (N - 1) rounds, each of which waits for the last.
+// all.
+// Still slow, for small arrays: 2 (N - 1) rounds, each of which waits for the last.
 //
 // lab: needs 8 devices
 #include "../arrays.cuh"
