@@ -42,9 +42,10 @@ required_packages() {
   have ninja || have make || echo ninja-build
 }
 
-# Kernel Lab builds without these. One confines other people's code, and the other fetches nvcc.
+# Kernel Lab builds without these. They confine other people's code, and fetch GPT-2 and nvcc.
 optional_packages() {
   have bwrap || echo bubblewrap
+  have curl || printf '%s\n' curl ca-certificates
   have nvcc || python3 -m pip --version >/dev/null 2>&1 || printf '%s\n' python3-pip ca-certificates
 }
 
@@ -77,7 +78,7 @@ install_with_apt() {
 }
 
 install_with_brew() {
-  set -- cmake ninja boost cli11 doctest fmt libarchive libcsv libexif nlohmann-json xxhash
+  set -- cmake ninja boost cli11 doctest fmt libarchive libcsv libexif nlohmann-json pcre2 xxhash
   may_install "$@" || return 0
   step 'Installing with Homebrew' "$install_log" brew install "$@" || show_log "$install_log"
 }

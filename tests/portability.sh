@@ -42,7 +42,7 @@ case $1 in
     done
     [ -f "$context" ] || skip "$context is missing: see docs/testing.md"
     set --
-    for name in exif archive csv; do
+    for name in exif archive csv pcre2-8; do
       library=${LAB_AARCH64_LIBRARIES:-/usr/lib/aarch64-linux-gnu}/lib$name.so
       [ -f "$library" ] || skip "$library is missing: see docs/testing.md"
       set -- "$@" "-DLAB_${name}_LIBRARY=$library"

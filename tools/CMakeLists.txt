@@ -5,7 +5,10 @@ lab_sources(lab_tool code QUICK commands/*.cpp bench/*.cpp page/*.cpp evaluation
 target_link_libraries(lab_tool_code PRIVATE lab::cli11)
 lab_sources(lab_tool classroom QUICK classroom/*.cpp)
 target_link_libraries(lab_tool_classroom PRIVATE lab::archive lab::csv)
-target_link_libraries(lab_tool PRIVATE lab::archive lab::csv)
+lab_sources(lab_tool gpt2 QUICK gpt2/files/*.cpp gpt2/run/*.cpp)
+lab_sources(lab_tool gpt2_model LIGHT gpt2/data/*.cpp gpt2/kernels/*.cpp gpt2/model/*.cpp)
+target_link_libraries(lab_tool_gpt2_model PRIVATE lab::pcre2-8)
+target_link_libraries(lab_tool PRIVATE lab::archive lab::csv lab::pcre2-8)
 
 add_executable(lab main.cpp)
 target_link_libraries(lab PRIVATE lab_tool)

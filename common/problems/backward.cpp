@@ -215,14 +215,16 @@ class NormReference {
   std::vector<Row> rows_;
 };
 
+template <class T>
 Call make_layer_norm_backward(const Case& one, Random& random) {
   const int64_t rows = one.shape[0], cols = one.shape[1];
   Call call;
-  const auto norm = std::make_shared<NormReference<Bf16>>(call, one, random, true);
-  update(call, "dx", one.shape, narrowed<Bf16>(random.uniform(rows * cols)),
+  const auto norm = std::make_shared<NormReference<T>>(call, one, random, true);
+  update(call, "dx", one.shape, narrowed<T>(random.uniform(rows * cols)),
          [=](size_t i, double before) {
            const Expected own = norm->dx(i);
-           return in_bf16({before + own.value, own.bound + kFloatRoundoff});
+           const Expected sum{before + own.value, own.bound + kFloatRoundoff};
+           return std::is_same_v<T, Bf16> ? in_bf16(sum) : sum;
          });
   accumulate(call, "dgain", {cols}, random,
              [=](size_t col, Sum& sum) { return norm->add_dgain(col, sum); });
@@ -240,7 +242,7 @@ const ProblemRegistration kLayerNormBackward({
                  "__nv_bfloat16* dy, __nv_bfloat16* dx, float* dgain, float* dbias, int rows, "
                  "int cols)",
     .dimensions = {"rows", "cols"},
-    .make = make_layer_norm_backward,
+    .make = make_layer_norm_backward<Bf16>,
     .cost = [](const Shape& size) { return Cost{8 * double(size[0]) * double(size[1])}; },
     .cases = cases({{1, 1}, {2, 7}, {1, 8}, {19, 32}, {3, 65}, {3, 264}}) +
              cases({{3, 40}}, "far from zero") + cases({{3, 40}}, "tiny"),
@@ -395,6 +397,10 @@ Call make_rmsnorm_backward(const Case& one, Random& random) {
              [=](size_t col, Sum& sum) { return norm->add_dgain(col, sum); });
   add_sizes(call, {"rows", "cols"}, one.shape);
   return call;
+}
+
+Call make_fp32_norm_backward(const Case& one, Random& random) {
+  return make_layer_norm_backward<float>(one, random);
 }
 
 Call make_swiglu_backward(const Case& one, Random& random) {

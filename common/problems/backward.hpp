@@ -17,8 +17,9 @@ double gelu_in_fp64(double x);
 // Low numbers are the common ones, as in text.
 std::vector<int> skewed_tokens(Random& random, int64_t count, int64_t vocabulary);
 
-Call make_rmsnorm_backward(const Case& one, Random& random);  // rows, cols
-Call make_swiglu_backward(const Case& one, Random& random);   // n
+Call make_rmsnorm_backward(const Case& one, Random& random);    // rows, cols
+Call make_fp32_norm_backward(const Case& one, Random& random);  // rows, cols
+Call make_swiglu_backward(const Case& one, Random& random);     // n
 // tokens, inputs, outputs. The data may name "GELU" and "no bias".
 Call make_dense_backward(const Case& one, Random& random);
 // batch, length, width, vocabulary

@@ -138,16 +138,19 @@ Comparison StagedCall::verify_against_rerun(const std::function<void()>& solve) 
 }
 
 Module::Module(const fs::path& binary)
-    : entry_(Library(binary).function<std::remove_pointer_t<decltype(entry_)>>("lab_solve")) {}
+    : entry_(Library(binary).function<Entry>("lab_solve")) {}
 
 void Module::solve(const StagedCall& staged) const {
   std::vector<size_t> sizes;
   for (const Argument& argument : staged.call().arguments()) {
     sizes.push_back(argument.role == Role::Scalar ? argument.element_size : sizeof(void*));
   }
-  if (const char* failure = entry_(staged.addresses().data(), sizes.data(), sizes.size())) {
+  solve(staged.addresses(), sizes);
+}
+
+void Module::solve(const std::vector<void*>& addresses, const std::vector<size_t>& sizes) const {
+  if (const char* failure = entry_(addresses.data(), sizes.data(), sizes.size()))
     throw DeviceError(failure);
-  }
 }
 
 }  // namespace lab

@@ -44,15 +44,23 @@ class StagedCall {
 
 class Module {
  public:
+  using Entry = const char*(void* const* arguments, const size_t* sizes, size_t count);
+
   explicit Module(const fs::path& binary);
   // A `solve` that is linked into this program.
-  explicit Module(const char* (*entry)(void* const*, const size_t*, size_t)) : entry_(entry) {}
+  explicit Module(Entry* entry) : entry_(entry) {}
 
   // Queues the work. Throws DeviceError if a launch or another CUDA call failed.
   void solve(const StagedCall& staged) const;
+  // The same, from the address and the size of each argument; and from the arguments themselves.
+  void solve(const std::vector<void*>& addresses, const std::vector<size_t>& sizes) const;
+  template <class... Arguments>
+  void call(Arguments... arguments) const {
+    solve({&arguments...}, {sizeof(Arguments)...});
+  }
 
  private:
-  const char* (*entry_)(void* const* arguments, const size_t* sizes, size_t count);
+  Entry* entry_;
 };
 
 }  // namespace lab

@@ -86,6 +86,10 @@ std::vector<Timing> time_together(const Device& device,
   return timings;
 }
 
+double time_once(const Device& device, const std::function<void()>& work) {
+  return sample(device, work, false, {.graph_calls = 1}).microseconds;  // so L2 is not flushed
+}
+
 double copy_bandwidth(const Device& device) {
   const size_t bytes = std::min(size_t{1} << 30, device.free_memory() / 4 / 4096 * 4096);
   const Buffer from(device, bytes), to(device, bytes);

@@ -36,6 +36,9 @@ std::vector<Timing> time_together(const Device& device,
                                   const std::vector<std::function<void()>>& pieces,
                                   const TimerOptions& options = {}, const SampleHooks& hooks = {});
 
+// One call as it comes: the cache as it was left, and the time to launch it included.
+double time_once(const Device& device, const std::function<void()>& work);
+
 // Bytes read plus bytes written each second, by a large copy within the device.
 double copy_bandwidth(const Device& device);
 

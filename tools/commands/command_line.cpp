@@ -24,6 +24,7 @@ constexpr std::array kSubcommands = std::to_array<Listing>({
     {"debug", "Open a failing exercise, or a program, in gdb", debug_command},
     {"reset", "Start an exercise again, keeping a copy", reset_command},
     {"practice", "Solve a whole problem, and see which rung yours is like", practice_command},
+    {"gpt2", "Run GPT-2 on your own kernels: \"PROMPT\", or --train", gpt2_command},
     {"run", "Run any CUDA program: FILE.cu [MORE...] [-- ARGS]", run_command},
     {"eval", "Judge a kernel for a problem: PROBLEM FILE.cu", eval_command},
     {"bench", "Time the top rungs beside the vendors' libraries", bench_command},

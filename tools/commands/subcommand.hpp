@@ -33,6 +33,7 @@ Action watch_command(CLI::App& app);
 Action debug_command(CLI::App& app);
 Action reset_command(CLI::App& app);
 Action practice_command(CLI::App& app);
+Action gpt2_command(CLI::App& app);
 Action run_command(CLI::App& app);
 Action eval_command(CLI::App& app);
 Action bench_command(CLI::App& app);
