@@ -158,12 +158,16 @@ Outcome supervise(const Command* capture, const Limits& limits, uint64_t key,
   std::string sent;
   std::optional<Outcome::End> stopped;
   Meter meter(child, limits, capture != nullptr ? capture->folder : fs::path());
-  int status = 0;
+  int status = 0, looks = 0;
   rusage usage{};
   for (bool ended = false;;) {
     std::array<pollfd, 2> waits{{{output.reader(), POLLIN, 0}, {channel.reader(), POLLIN, 0}}};
-    const bool is_ending = capture != nullptr && output.reader() < 0 && channel.reader() < 0;
-    const int ready = poll(waits.data(), waits.size(), ended ? 0 : is_ending ? 1 : 20);
+    // With its pipes closed, nothing announces the child's end; so look often while it is young.
+    const bool is_silent = output.reader() < 0 && channel.reader() < 0;
+    const int ready = poll(waits.data(), waits.size(),
+                           ended       ? 0
+                           : is_silent ? std::min(1 + looks++ / 20, 20)
+                                       : 20);
     if (waits[0].revents != 0) output.read_into(outcome.output);
     if (waits[1].revents != 0) {
       channel.read_into(sent);

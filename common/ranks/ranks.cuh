@@ -192,14 +192,16 @@ class Ranks {
       check(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking));
     for (cudaEvent_t* event : {&own.ready, &own.arrived})
       check(cudaEventCreateWithFlags(event, cudaEventDisableTiming));
-    // Peer access spares a copy the detour through the host. The emulator goes without, so that a
-    // kernel that reaches into another rank's memory is a finding.
-    for (int peer = 0; kOnGpu && peer < devices; ++peer) {
+      // Peer access spares a copy the detour through the host. The emulator goes without, so that a
+      // kernel that reaches into another rank's memory is a finding.
+#ifndef LAB_EMULATED_RUNTIME
+    for (int peer = 0; peer < devices; ++peer) {
       int possible = 0;
       if (peer != own.device) check(cudaDeviceCanAccessPeer(&possible, own.device, peer));
       if (possible != 0 && cudaDeviceEnablePeerAccess(peer, 0) != cudaSuccess)
         cudaGetLastError();  // it was on already, or copies take the detour
     }
+#endif
   }
 
   void mark_ready() {

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "device/cuda_check.cuh"
-#ifndef LAB_EMULATOR
+#ifndef LAB_EMULATED_RUNTIME
 #include "timing/stopwatch.cuh"
 #endif
 
@@ -16,7 +16,7 @@ namespace lab {
 // In microseconds, each run from a cold L2. On the emulator nothing runs.
 template <class Work>
 std::optional<double> median_time([[maybe_unused]] Work work) {
-#ifdef LAB_EMULATOR
+#ifdef LAB_EMULATED_RUNTIME
   return {};
 #else
   static Stopwatch stopwatch;

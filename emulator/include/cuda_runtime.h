@@ -56,6 +56,7 @@
 #else
 #include "lab_emulator/device_code.hpp"
 
+#define LAB_EMULATED_RUNTIME 1  // for common/, since an answer is compiled without LAB_EMULATOR
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0

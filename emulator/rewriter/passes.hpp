@@ -21,6 +21,8 @@ size_t rewrite_variable(Tokens& tokens, size_t qualifier, Scope scope);
 // `body` is the { of a function that the host cannot call.
 void drop_host_choices(Tokens& tokens, size_t body);
 void rename_own_lerp(Tokens& tokens);
+void drop_compiler_switches(Tokens& tokens);
+std::string without_compiler_pragmas(std::string text);
 
 // These are for Depth::Expressions. `body` is the { of a device function.
 void rewrite_conversions(Tokens& tokens, size_t body, const std::vector<Local>& locals);

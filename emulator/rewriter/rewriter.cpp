@@ -84,8 +84,9 @@ std::string rewrite(std::string_view preprocessed, std::string_view for_host, De
   const std::string merged = for_host.empty() ? "" : merge_host_view(preprocessed, for_host);
   Tokens tokens(for_host.empty() ? preprocessed : merged);
   rename_own_lerp(tokens);
+  drop_compiler_switches(tokens);
   rewrite_tokens(tokens, depth);
-  return tokens.render();
+  return without_compiler_pragmas(tokens.render());
 }
 
 }  // namespace lab::rewriter

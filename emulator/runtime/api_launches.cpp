@@ -31,17 +31,29 @@ struct Configuration {
   const cudaLaunchConfig_t* attributes = nullptr;
 };
 
-// A stack, because working out one launch's arguments may make another launch.
-thread_local std::vector<Configuration> configurations;
+// A stack, because working out one launch's arguments may make another launch. It exists only
+// while it holds one: a thread_local vector would be gone when a kernel is launched at exit.
+thread_local std::vector<Configuration>* configurations = nullptr;
 thread_local Kernel* entered = nullptr;
 thread_local bool only_asking = false;
 size_t configured_by_kernels = 0;
 // A CUDA thread passes through the prologue of its child as if it were the host, unchecked.
 Thread* in_prologue = nullptr;
 
-auto own_configuration() {
-  return std::find_if(configurations.rbegin(), configurations.rend(),
-                      [](const Configuration& c) { return c.launcher == current; });
+Configuration* own_configuration() {
+  if (configurations == nullptr) return nullptr;
+  const auto own = std::find_if(configurations->rbegin(), configurations->rend(),
+                                [](const Configuration& c) { return c.launcher == current; });
+  return own == configurations->rend() ? nullptr : &*own;
+}
+
+std::optional<Configuration> take_own_configuration() {
+  const Configuration* const own = own_configuration();
+  if (own == nullptr) return std::nullopt;
+  const Configuration taken = *own;
+  configurations->erase(configurations->begin() + (own - configurations->data()));
+  if (configurations->empty()) delete std::exchange(configurations, nullptr);
+  return taken;
 }
 
 // Calls a kernel with no arguments. Its prologue introduces it and returns before touching any.
@@ -78,12 +90,16 @@ std::string objection(const Launch& launch) {
     return "It asks for " + std::to_string(uint64_t(threads)) + " threads a block; the limit is " +
            std::to_string(thread_limit(kernel)) + ". The grid comes first in <<<grid, block>>>.";
   }
-  if (const auto known = options().registers.find(kernel.info.name);
-      known != options().registers.end()) {
+  int registers = 0;  // of a template, the fewest
+  for (const Footprint& known : options().footprints) {
+    if (known.kernel == kernel.info.name && (registers == 0 || known.registers < registers))
+      registers = known.registers;
+  }
+  if (registers != 0) {
     // Each quarter of an SM has 16,384, and gives them to whole warps in multiples of 256.
-    const int most_threads = 4 * (16'384 / std::max(256, (known->second + 7) / 8 * 256)) * 32;
+    const int most_threads = 4 * (16'384 / std::max(256, (registers + 7) / 8 * 256)) * 32;
     if (threads > most_threads) {
-      return "nvcc gives each of its threads " + std::to_string(known->second) +
+      return "nvcc gives each of its threads " + std::to_string(registers) +
              " registers, so an SM has room for " + std::to_string(most_threads) +
              " threads, not " + std::to_string(uint64_t(threads)) +
              ". Use smaller blocks, or __launch_bounds__.";
@@ -232,13 +248,14 @@ int blocks_per_multiprocessor(unsigned threads, size_t shared_bytes) {
 }
 
 void configure(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
-  configurations.push_back({grid, block, shared, stream, current});
+  if (configurations == nullptr) configurations = new std::vector<Configuration>;
+  configurations->push_back({grid, block, shared, stream, current});
   if (current != nullptr) ++configured_by_kernels;
 }
 
 bool is_launch() {
   if (current == nullptr) return true;
-  if (configured_by_kernels == 0 || own_configuration() == configurations.rend()) return false;
+  if (configured_by_kernels == 0 || own_configuration() == nullptr) return false;
   --configured_by_kernels;
   in_prologue = std::exchange(current, nullptr);
   return true;
@@ -273,11 +290,7 @@ void note_grid_constant(const char* parameter) {
 void bind_arguments(const void* const* arguments) {
   const auto lock = lock_emulator();
   current = std::exchange(in_prologue, nullptr);
-  std::optional<Configuration> configuration;
-  if (const auto own = own_configuration(); own != configurations.rend()) {
-    configuration = *own;
-    configurations.erase(std::prev(own.base()));
-  }
+  std::optional<Configuration> configuration = take_own_configuration();
   // No address of its own: the line to blame is the call that led into the kernel.
   api(
       [&] {

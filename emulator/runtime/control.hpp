@@ -3,8 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string>
+#include <vector>
 
 #include "emulator/include/lab_emulator/export.hpp"
 
@@ -17,10 +17,17 @@ constexpr const char* kUncheckedVariable = "LAB_EMULATOR_UNCHECKED";
 constexpr const char* kDevicesVariable = "LAB_EMULATOR_DEVICES";
 constexpr const char* kStepsVariable = "LAB_EMULATOR_MAX_STEPS";
 constexpr const char* kScheduleVariable = "LAB_EMULATOR_SCHEDULE";
-constexpr const char* kRegistersVariable = "LAB_EMULATOR_REGISTERS";  // "sum 32 scale 18"
+constexpr const char* kFootprintsVariable = "LAB_EMULATOR_FOOTPRINTS";  // "sum 32 1024 scale 18 0"
 
 constexpr uint64_t kDefaultMaxSteps = uint64_t{1} << 27;
 constexpr int kMaxDevices = 8;
+
+// What nvcc gave a kernel. The instances of a template share a name.
+struct Footprint {
+  std::string kernel;
+  int registers;        // for each thread
+  size_t shared_bytes;  // without the dynamic array
+};
 
 struct Options {
   bool checked = true;  // false for code that was compiled without the memory hooks
@@ -30,8 +37,8 @@ struct Options {
   uint64_t max_steps = kDefaultMaxSteps;  // branches that may pass while no thread finishes
   uint64_t max_threads = UINT64_MAX;      // in one launch; a larger one is refused
   uint64_t schedule = 0;  // 0 runs blocks and threads in order; any other seeds another order
-  std::map<std::string, int> registers;  // that a thread of each kernel needs, where it is known
-  std::string report_path;               // an empty file, for the report at exit or after a crash
+  std::vector<Footprint> footprints;  // where nvcc was asked
+  std::string report_path;            // an empty file, for the report at exit or after a crash
 };
 
 LAB_EXPORT Options& options();

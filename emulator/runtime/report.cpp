@@ -157,11 +157,13 @@ Options& options() {
     if (const char* seed = std::getenv(kScheduleVariable))
       from->schedule = std::strtoull(seed, nullptr, 10);
     // Not by a stream, which would reach the program's instrumented copy of std::string.
-    const char* pairs = std::getenv(kRegistersVariable);
-    while (const char* blank = pairs != nullptr ? std::strchr(pairs, ' ') : nullptr) {
+    const char* rest = std::getenv(kFootprintsVariable);
+    while (const char* blank = rest != nullptr ? std::strchr(rest, ' ') : nullptr) {
       char* end = nullptr;
-      from->registers[std::string(pairs, blank)] = int(std::strtol(blank, &end, 10));
-      pairs = *end == ' ' ? end + 1 : nullptr;
+      const auto registers = int(std::strtol(blank, &end, 10));
+      from->footprints.push_back(
+          {std::string(rest, blank), registers, std::strtoul(end, &end, 10)});
+      rest = *end == ' ' ? end + 1 : nullptr;
     }
     from->counters = std::getenv(kCountersVariable) != nullptr;
     from->checked = std::getenv(kUncheckedVariable) == nullptr;

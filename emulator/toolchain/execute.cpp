@@ -17,10 +17,10 @@ Execution execute(const fs::path& program, bool checked, const ProgramOptions& o
   if (options.counters) command.environment.emplace_back(kCountersVariable, "1");
   if (options.schedule)
     command.environment.emplace_back(kScheduleVariable, std::to_string(*options.schedule));
-  std::string registers;
-  for (const auto& [kernel, count] : options.registers)
-    registers += kernel + " " + std::to_string(count) + " ";
-  command.environment.emplace_back(kRegistersVariable, registers);
+  std::string footprints;
+  for (const auto& [kernel, registers, bytes] : options.footprints)
+    footprints += kernel + " " + std::to_string(registers) + " " + std::to_string(bytes) + " ";
+  command.environment.emplace_back(kFootprintsVariable, footprints);
   if (!checked) command.environment.emplace_back(kUncheckedVariable, "1");
   Execution run{(options.capture_output ? run_captured : run_attached)(command, options.limits),
                 {}};

@@ -12,8 +12,8 @@ struct ProgramOptions {
   bool counters = false;
   int devices = 1;
   uint64_t max_steps = emu::kDefaultMaxSteps;
-  std::optional<uint64_t> schedule;      // else the one that the environment names, else 0
-  std::map<std::string, int> registers;  // as in emu::Options
+  std::optional<uint64_t> schedule;  // else the one that the environment names, else 0
+  std::vector<emu::Footprint> footprints;
   bool capture_output = false;
   Limits limits;
 };

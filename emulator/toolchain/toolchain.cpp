@@ -212,14 +212,21 @@ Outcome build(const CompileJob& job, const BuildPlace& place) {
     append(libraries, unit.openmp);
   }
   append(libraries, borrow_curand(place.scratch));
-  return run_compiler(
-      {job.is_program ? Words{"-pie"} : Words{"-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic"},
-       objects,
-       {"-Wl,--whole-archive", library("liblab_interpose.a"), "-Wl,--no-whole-archive",
-        library("liblab_emulator.so"), "-Xlinker", "-rpath", "-Xlinker", layout().build / "lib",
-        "-pthread", "-o", place.output},
-       libraries},
-      place.scratch);
+  const auto link = [&](const Words& linker) {
+    return run_compiler(
+        {linker,
+         job.is_program ? Words{"-pie"} : Words{"-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic"},
+         objects,
+         {"-Wl,--whole-archive", library("liblab_interpose.a"), "-Wl,--no-whole-archive",
+          library("liblab_emulator.so"), "-Xlinker", "-rpath", "-Xlinker", layout().build / "lib",
+          "-pthread", "-o", place.output},
+         libraries},
+        place.scratch);
+  };
+  // gold saves a quarter of a small file's time. The usual linker has the last word on a failure,
+  // since its errors give the line.
+  const Outcome quick = link({"-fuse-ld=gold"});
+  return quick.ok() ? quick : link({});
 }
 
 }  // namespace

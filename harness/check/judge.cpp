@@ -188,7 +188,7 @@ Judgement judge(const Problem& problem, const KernelFile& file, const Target& ta
       options.ask_nvcc && !target.is_gpu() ? ask_nvcc(file, problem.driver) : NvccReview();
   if (review.failure) return turned_down(*review.failure);
 
-  Setting setting{std::max(options.devices, file.needs.devices), 0, review.registers};
+  Setting setting{std::max(options.devices, file.needs.devices), 0, review.footprints};
   auto [judgement, orderly] = judge_trial(build.binary, target, instances, options, setting);
   for (setting.schedule = 1;
        setting.schedule <= kOtherSchedules && orderly > 0 && judgement.correct();

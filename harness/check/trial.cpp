@@ -65,7 +65,7 @@ class Trial {
     emu::options().devices = setting.devices;
     emu::options().max_threads = options.max_threads;
     emu::options().schedule = setting.schedule;
-    emu::options().registers = setting.registers;
+    emu::options().footprints = setting.footprints;
   }
 
   void run(const fs::path& module, std::span<const Instance> instances) {

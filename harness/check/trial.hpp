@@ -5,6 +5,7 @@
 
 #include "check/compare.hpp"
 #include "check/judge.hpp"
+#include "emulator/runtime/control.hpp"
 
 namespace lab {
 
@@ -30,7 +31,7 @@ struct TrialLog {
 struct Setting {
   int devices = 1;
   uint64_t schedule = 0;
-  std::map<std::string, int> registers = {};
+  std::vector<emu::Footprint> footprints = {};
 };
 
 // `instances` are run in order.

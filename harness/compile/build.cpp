@@ -17,7 +17,10 @@ std::string wrapper_for(const KernelFile& file, const std::string& signature,
                         const std::string& driver) {
   std::string type = signature;
   type.replace(type.find("solve"), 5, "(*const lab_checked_solve)");
-  return fmt::format(R"(#include "{}"
+  return fmt::format(R"(#pragma push_macro("LAB_EMULATOR")
+{}
+#include "{}"
+#pragma pop_macro("LAB_EMULATOR")
 {}
 {}
 #line 1 "{}"
@@ -28,7 +31,7 @@ const char* lab_solve(void* const* arguments, const size_t* sizes, size_t count)
   return lab::shim::run(lab_checked_solve, arguments, sizes, count);
 }}
 )",
-                     file.path.string(), driver,
+                     file.is_answer ? "#undef LAB_EMULATOR" : "", file.path.string(), driver,
                      read_file(layout().root / "harness/compile/shim.hpp"), kSignatureCheck, type);
 }
 

@@ -27,7 +27,6 @@ Command command_for(const Gpu& gpu, const std::vector<fs::path>& include_folders
                     const BuildPlace& place) {
   Command command{base_command(gpu), {{"LC_ALL", "C"}, {"TMPDIR", place.scratch}}};
   command.folder = place.scratch;
-  append(command.words, {"-MD", "-MF", place.dependencies});
   for (const fs::path& folder : include_folders) append(command.words, {"-I", folder});
   return command;
 }
@@ -74,7 +73,7 @@ Outcome with_remedies(const std::function<Outcome(const Words& flags)>& attempt)
 Command compiling(const Gpu& gpu, const GpuJob& job, const BuildPlace& place, const Words& flags) {
   Command command = command_for(gpu, job.include_folders, place);
   append(command.words, flags);
-  command.words.emplace_back("-lineinfo");
+  append(command.words, {"-lineinfo", "-MD", "-MF", place.dependencies});
   for (const std::string& definition : job.definitions) append(command.words, {"-D", definition});
   choose_host_compiler(command, job.needs);
   return command;
@@ -146,12 +145,18 @@ Outcome check_with_nvcc(const fs::path& nvcc, NvccPass pass, const fs::path& inp
   // -cuda stops short of compiling the host's code, which the emulator's compiler has done.
   append(command.words, {"-Xptxas", "-v", pass == NvccPass::Both ? "-cuda" : "-cubin", input, "-o",
                          place.scratch / "unused"});
+  // nvcc's own -MD would preprocess the file a second time.
+  if (pass == NvccPass::Device)
+    append(command.words, {"-Xcompiler", "-MD", "--keep", "--keep-dir", place.scratch});
   choose_host_compiler(command, {});
-  return with_remedies([&](const Words& flags) {
+  Outcome outcome = with_remedies([&](const Words& flags) {
     Command remedied = command;
     append(remedied.words, flags);
     return run_captured(remedied, kCompilerLimits);
   });
+  const fs::path listed = place.scratch / input.filename().replace_extension(".cpp1.d");
+  if (pass == NvccPass::Device && fs::exists(listed)) fs::rename(listed, place.dependencies);
+  return outcome;
 }
 
 std::string gpu_identity(const Gpu& gpu) {

@@ -125,6 +125,12 @@ std::vector<fs::path> KernelFile::header_folders() const {
   return folders;
 }
 
+KernelFile KernelFile::answer(const fs::path& file) {
+  KernelFile answer(file);
+  answer.is_answer = true;
+  return answer;
+}
+
 std::string KernelFile::identity() const {
   std::string text = path.string() + (needs.wants_hopper() ? " for Hopper\n" : "\n");
   for (const fs::path& folder : header_folders()) text += folder.string() + "\n";

@@ -40,12 +40,15 @@ struct KernelFile {
   // Fails with the reason if the file is missing, or is not text that a compiler would take.
   explicit KernelFile(const fs::path& file, const std::vector<std::string>& includes = {});
 
+  static KernelFile answer(const fs::path& file);
+
   fs::path path;       // absolute
   std::string source;  // as read_text() gives it
   Needs needs;
   std::vector<fs::path> include_folders;  // searched for headers, besides its own and common/
   std::vector<fs::path> companions;       // the other .cu, .cpp and .c files of its program
   std::vector<std::string> definitions;   // NAME or NAME=VALUE, as for -D
+  bool is_answer = false;  // to an exercise. It is never told that it is on the emulator.
 
   // Has it compiled and emulated for that card, such as sm_90a, whatever its comments ask for.
   void choose_card(const std::string& name);

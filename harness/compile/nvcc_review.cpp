@@ -32,19 +32,21 @@ std::string plain_name(const std::string& symbol) {
   return name.substr(name.find_last_of(": ") + 1);
 }
 
-// ptxas names each kernel on one line, and gives its registers on a later one.
-std::map<std::string, int> registers_in(const std::string& output) {
-  std::map<std::string, int> registers;
+// ptxas names each kernel on one line, and on a later one says "Used 14 registers, 512 bytes smem".
+std::vector<emu::Footprint> footprints_in(const std::string& output) {
+  std::vector<emu::Footprint> footprints;
   std::string kernel;
   for (const std::string& line : split_lines(output)) {
     if (contains(line, "Compiling entry function '")) kernel = plain_name(split(line, '\'')[1]);
     const size_t used = line.find(": Used ");
     if (used == std::string::npos || kernel.empty()) continue;
-    const auto count = int(std::strtol(&line[used + 7], nullptr, 10));
-    int& fewest = registers.try_emplace(kernel, count).first->second;
-    fewest = std::min(fewest, count);
+    const size_t shared = line.find(" bytes smem");
+    footprints.push_back({kernel, int(std::strtol(&line[used + 7], nullptr, 10)),
+                          shared == std::string::npos
+                              ? 0
+                              : std::strtoul(&line[line.rfind(' ', shared - 1)], nullptr, 10)});
   }
-  return registers;
+  return footprints;
 }
 
 // The host's pass takes twice as long as the device's. All that it adds to the emulator's compiler
@@ -102,7 +104,7 @@ NvccReview ask_nvcc(const KernelFile& file, const std::string& driver) {
                      [&](const BuildPlace& place) { return check(text, place); });
     if (built.outcome.ok()) {
       const std::string said = read_file(built.product);
-      return {"", {}, registers_in(said), telling_warnings(said)};
+      return {"", {}, footprints_in(said), telling_warnings(said)};
     }
     if (const std::string header = emu::missing_header(built.outcome.output);
         emu::is_ready_made(header))

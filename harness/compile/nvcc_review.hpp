@@ -2,17 +2,16 @@
 // emulator's compiler it is all host code, and much passes there that no card would be given.
 #pragma once
 
-#include <map>
-
 #include "compile/build.hpp"
+#include "emulator/runtime/control.hpp"
 
 namespace lab {
 
 struct NvccReview {
   std::string missing;  // why nvcc could not be asked. A verdict without it is provisional.
   std::optional<BuildFailure> failure;
-  std::map<std::string, int> registers;  // for each thread, by kernel; of a template, the fewest
-  std::string warnings = {};             // to show if the file then fails
+  std::vector<emu::Footprint> footprints;
+  std::string warnings = {};  // to show if the file then fails
 };
 
 // `driver` is as for build_module().

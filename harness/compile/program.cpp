@@ -17,10 +17,8 @@ NvccReview review_program(const KernelFile& file) {
     NvccReview review = ask_nvcc(part);
     if (review.failure) return review;
     if (whole.missing.empty()) whole.missing = review.missing;
-    for (const auto& [kernel, count] : review.registers) {
-      int& fewest = whole.registers.try_emplace(kernel, count).first->second;
-      fewest = std::min(fewest, count);
-    }
+    whole.footprints.insert(whole.footprints.end(), review.footprints.begin(),
+                            review.footprints.end());
   }
   return whole;
 }
@@ -78,7 +76,7 @@ ProgramRun run_users_program(const KernelFile& file, const Target& target, Progr
     return {*build.failure->if_valid, {}, {}};
   if (build.failure || review.failure)
     return {build.failure ? build.failure : review.failure, {}, {}};
-  options.registers = review.registers;
+  options.footprints = review.footprints;
   ProgramRun run = run_program(file, target, options);
   run.provisional = review.missing;
   return run;

@@ -26,7 +26,7 @@ void fail(const std::string& headline, const std::string& detail) {
 const Judgement& debug_run(const Problem& problem, const Cases& cases, const std::string& wanted) {
   const std::vector<std::string> numbers = split_words(wanted);
   if (session().runs.size() == std::stoul(numbers.at(0))) {
-    const KernelFile file(session().request.file);
+    const KernelFile file = KernelFile::answer(session().request.file);
     const Build build = build_module(file, Target::checked(), problem.signature, problem.driver);
     run_in_this_process(
         build.binary,
@@ -55,7 +55,7 @@ const Judgement& run(const Problem& problem, const Cases& cases, const Target& t
   }
   Judgement judgement;
   try {
-    const KernelFile file(state.request.file);
+    const KernelFile file = KernelFile::answer(state.request.file);
     if (state.request.compile_ahead && state.runs.empty())
       compile_side_by_side(file, target, problem.signature, problem.driver);
     const std::vector<Instance> instances = instantiate(problem, cases, state.request.seed);

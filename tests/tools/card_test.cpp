@@ -30,7 +30,7 @@ TEST_SUITE("card") {
       return work.lab({"grade", "09/dot", "--backend", "gpu", "--json"}).json["points"];
     };
     CHECK(points("#include <cub/cub.cuh>\n" + solution_of("09/dot")) == 9);  // all but the budget
-    CHECK(points(dot_after("\n#ifndef LAB_EMULATOR\nreturn;\n#endif")) == 0);
+    CHECK(points(dot_after("\n#ifndef LAB_EMULATED_RUNTIME\nreturn;\n#endif")) == 0);
   }
 }
 

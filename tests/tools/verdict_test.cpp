@@ -59,6 +59,42 @@ TEST_SUITE("verdict") {
     CHECK_SAYS(wide, "registers");
   }
 
+  TEST_CASE("shared variables lie where nvcc puts them, though it drops some and keeps others") {
+    const Workspace work;
+    const auto run = [&](const std::string& declarations, const std::string& statement) {
+      const fs::path file = work.write("tile.cu", "__global__ void fill(float* data) {\n" +
+                                                      declarations + R"(
+        __shared__ float tile[128];
+        if (threadIdx.x == 0) flag = )" + statement + R"(;
+        reinterpret_cast<float4*>(tile)[threadIdx.x] = {data[0], 1, 2, 3};
+        __syncthreads();
+        data[1 + threadIdx.x] = tile[threadIdx.x] + flag;
+      }
+      int main() { float* data; cudaMalloc(&data, 256); cudaMemset(data, 0, 256); fill<<<1, 32>>>(data); cudaFree(data); })");
+      return work.lab({"run", file, "--backend", "cpu"});
+    };
+    CHECK_SAYS(run("__shared__ int flag;", "data[0]"), "at byte 4");
+    CHECK_STATUS(run("__shared__ int flag;", "1"), 0);
+    const std::string seldom =
+        "__shared__ int flag, seldom[3];\nif (data[0] > 0) data[40] = "
+        "atomicAdd(&seldom[int(data[0])], 1);";
+    CHECK_STATUS(run(seldom, "data[0]"), 0);
+    CHECK_SAYS(run(seldom, "1"), "at byte 12");
+  }
+
+  TEST_CASE("an answer can neither show the emulator another kernel, nor switch its checks off") {
+    const Workspace work;
+    const std::string right = solution_of("09/dot"), racy = replaced(right, "__syncthreads();", "");
+    for (const std::string& answer :
+         {"#ifdef LAB_EMULATOR\n" + right + "#else\n" + racy + "#endif\n",
+          "#pragma GCC optimize(\"O3\")\n#define JOIN(a, b) a##b\n" +
+              replaced(racy, "__global__",
+                       "__attribute__((JOIN(no_, sanitize)(\"thread\"))) __global__")}) {
+      work.answer("09/dot", answer);
+      CHECK_SAYS(work.lab({"grade", "09/dot", "--backend", "cpu"}), "race on shared");
+    }
+  }
+
   TEST_CASE("without a working nvcc a pass is provisional, and a class gets no marks") {
     Workspace work;
     work.replace_program("nvcc", "echo 'nvcc fatal: unsupported host compiler'; exit 1");

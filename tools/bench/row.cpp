@@ -68,6 +68,9 @@ Json describe_arguments(const StagedCall& staged) {
 
 Json measure(const Json& job, const MakePeers& make_peers) {
   Json answer{{"shapes", Json::array()}};
+  const auto stop = [&](const char* field, const std::exception& why) {
+    answer.update({{field, why.what()}, {"stopped", true}});
+  };
   try {
     Gpu gpu;
     gpu.device_library = job.at("device_library").get<std::string>();
@@ -79,11 +82,14 @@ Json measure(const Json& job, const MakePeers& make_peers) {
       if (!(difference <= job.value("cross_check", 0.0)))
         answer["error"] = fmt::format("the peer's answer differs from ours by {:.2g}", difference);
     }
+  } catch (const PeerFailure& error) {
+    stop("skipped", error);
+  } catch (const UsageError& error) {
+    stop("skipped", error);
+  } catch (const DeviceIsFull& error) {
+    stop("skipped", error);
   } catch (const std::exception& error) {
-    const bool is_not_ours = dynamic_cast<const PeerFailure*>(&error) != nullptr ||
-                             dynamic_cast<const UsageError*>(&error) != nullptr ||
-                             dynamic_cast<const DeviceIsFull*>(&error) != nullptr;
-    answer.update({{is_not_ours ? "skipped" : "error", error.what()}, {"stopped", true}});
+    stop("error", error);
   }
   return answer;
 }

@@ -114,12 +114,12 @@ void Lineup::compile() {
   if (is_one_rung()) {
     const std::string driver =
         task_ == Task::Train ? read_file(layout().root / "tools/gpt2/run/step_halves.cuh.in") : "";
-    rung_module_ = module_of(rung_, target_, problem().signature, driver);
+    rung_module_ = module_of(KernelFile(rung_), target_, problem().signature, driver);
   }
   parallel_jobs(choices_.size(), [&](size_t i) {
     Choice& choice = choices_[i];
-    choice.module =
-        module_of(choice.file, target_, fmt::format("void solve({})", choice.facts->parameters));
+    choice.module = module_of(KernelFile::answer(choice.file), target_,
+                              fmt::format("void solve({})", choice.facts->parameters));
   });
 }
 

@@ -15,11 +15,12 @@ inline fs::path capstone_folder() {
 }
 
 // As build_module(), but a failure is an error.
-inline fs::path module_of(const fs::path& file, const Target& target, const std::string& signature,
-                          const std::string& driver = "") {
-  const Build build = build_module(KernelFile(file), target, signature, driver);
+inline fs::path module_of(const KernelFile& file, const Target& target,
+                          const std::string& signature, const std::string& driver = "") {
+  const Build build = build_module(file, target, signature, driver);
   if (build.failure)
-    throw UsageError(shown(file) + ": " + build.failure->headline + "\n" + build.failure->detail);
+    throw UsageError(shown(file.path) + ": " + build.failure->headline + "\n" +
+                     build.failure->detail);
   return build.binary;
 }
 

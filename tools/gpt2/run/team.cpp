@@ -26,7 +26,7 @@ Team::Team(const Training& training, const Target& target) : ranks_(training.ran
       fmt::format("The {} ranks take turns in one process, and add their gradients round lecture "
                   "17's ring. NCCL needs {}.",
                   ranks_, lacking));
-  ring_ = module_of(capstone_folder() / "programs/ring_average.cu", target,
+  ring_ = module_of(KernelFile(capstone_folder() / "programs/ring_average.cu"), target,
                     "void solve(float* rows, int ranks, size_t n)");
 }
 
