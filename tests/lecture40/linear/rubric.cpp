@@ -16,7 +16,8 @@ Call make_linear(const Case& one, Random& random) {
       call.input("weights", random.normal(outputs * inputs, 0, 1 / std::sqrt(float(inputs))));
   std::span<const float> bias;
   if (has_bias) {
-    bias = call.input("bias", random.uniform(outputs));
+    const float reach = one.data.ends_with("far from zero") ? 80 : 1;  // as in GPT-2
+    bias = call.input("bias", random.uniform(outputs, -reach, reach));
   } else {
     call.scalar<NoArray>("bias", NoArray{});
   }
@@ -50,7 +51,8 @@ const Problem kLinear{
 
 TEST_CASE("is right at any size" * points(3)) {
   expect_right(kLinear, cases({{1, 1, 1}, {2, 7, 3}}) + cases({{9, 65, 33}, {1, 3072, 2}}, "GELU") +
-                            cases({{3, 32, 7}}, "no bias") + cases({{4, 5, 2}}, "GELU, no bias"));
+                            cases({{3, 32, 7}}, "no bias") + cases({{4, 5, 2}}, "GELU, no bias") +
+                            cases({{1, 3, 40}}, "GELU, far from zero"));
   expect_right_when_large(kLinear, cases({{2100, 3, 2}}));
   expect_any_size(kLinear, {.large = {1, 33, 1100}, .huge = {1, 7, 66'000}});
 }
