@@ -46,18 +46,13 @@ inline auto* tensor_map_encoder() {
   return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
 }
 
-// A tensor map of a dense array of 16-bit elements. `sizes` and `box` go from the innermost
-// dimension outwards. A kernel takes the map as a `const __grid_constant__ CUtensorMap`.
+// A tensor map of an array of 16-bit elements. `sizes` and `box` go from the innermost dimension
+// outwards; so do `strides`, in bytes, but from the second on. A kernel takes the map as a
+// `const __grid_constant__ CUtensorMap`.
 template <size_t kRank>
-CUtensorMap tensor_map(const void* base, const std::array<cuuint64_t, kRank>& sizes,
-                       const std::array<cuuint32_t, kRank>& box, CUtensorMapSwizzle swizzle) {
-  if (reinterpret_cast<uintptr_t>(base) % 16 != 0 || sizes[0] % 8 != 0) {
-    throw std::invalid_argument(
-        "TMA needs every row to start on a multiple of 16 bytes; a row of " +
-        std::to_string(sizes[0]) + " elements at this address does not");
-  }
-  std::array<cuuint64_t, kRank> strides;  // in bytes, from the second dimension on
-  for (size_t i = 0; i < kRank; ++i) strides[i] = sizes[i] * (i == 0 ? 2 : strides[i - 1]);
+CUtensorMap strided_map(const void* base, const std::array<cuuint64_t, kRank>& sizes,
+                        const std::array<cuuint64_t, kRank>& strides,
+                        const std::array<cuuint32_t, kRank>& box, CUtensorMapSwizzle swizzle) {
   std::array<cuuint32_t, kRank> steps;
   steps.fill(1);
   CUtensorMap map;
@@ -73,6 +68,20 @@ CUtensorMap tensor_map(const void* base, const std::array<cuuint64_t, kRank>& si
   return map;
 }
 
+// The same for a dense array.
+template <size_t kRank>
+CUtensorMap tensor_map(const void* base, const std::array<cuuint64_t, kRank>& sizes,
+                       const std::array<cuuint32_t, kRank>& box, CUtensorMapSwizzle swizzle) {
+  if (reinterpret_cast<uintptr_t>(base) % 16 != 0 || sizes[0] % 8 != 0) {
+    throw std::invalid_argument(
+        "TMA needs every row to start on a multiple of 16 bytes; a row of " +
+        std::to_string(sizes[0]) + " elements at this address does not");
+  }
+  std::array<cuuint64_t, kRank> strides;  // in bytes, from the second dimension on
+  for (size_t i = 0; i < kRank; ++i) strides[i] = sizes[i] * (i == 0 ? 2 : strides[i - 1]);
+  return strided_map<kRank>(base, sizes, strides, box, swizzle);
+}
+
 // A row-major matrix, moved in boxes of `box_rows` x 64.
 inline CUtensorMap matrix_map(const bf16* base, size_t rows, size_t columns, unsigned box_rows) {
   return tensor_map<2>(base, {columns, rows}, {kBoxColumns, box_rows}, CU_TENSOR_MAP_SWIZZLE_128B);
@@ -83,6 +92,11 @@ inline CUtensorMap matrices_map(const bf16* base, size_t count, size_t rows, siz
                                 unsigned box_rows) {
   return tensor_map<3>(base, {columns, rows, count}, {kBoxColumns, box_rows, 1},
                        CU_TENSOR_MAP_SWIZZLE_128B);
+}
+
+// TMA has to read a map before it can use it. This starts that early, and is only a hint.
+__device__ inline void prefetch_map(const CUtensorMap& map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
 // Starts to load the box whose corner is (row, column). Its bytes count towards `landed`.
@@ -113,6 +127,16 @@ __device__ inline void multicast_box(void* shared, const CUtensorMap& map, int r
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
       ".multicast::cluster [%0], [%1, {%2, %3}], [%4], blocks; }" ::"r"(shared_address(shared)),
       "l"(&map), "r"(column), "r"(row), "r"(landed.address()), "r"(unsigned{blocks})
+      : "memory");
+}
+
+__device__ inline void multicast_box(void* shared, const CUtensorMap& map, int matrix, int row,
+                                     int column, Mbarrier& landed, uint16_t blocks) {
+  asm volatile(
+      "{ .reg .b16 blocks; cvt.u16.u32 blocks, %6;"
+      "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+      ".multicast::cluster [%0], [%1, {%2, %3, %4}], [%5], blocks; }" ::"r"(shared_address(shared)),
+      "l"(&map), "r"(column), "r"(row), "r"(matrix), "r"(landed.address()), "r"(unsigned{blocks})
       : "memory");
 }
 

@@ -13,6 +13,11 @@ __device__ inline void wgmma_both_transposed(float (&d)[8][4], Descriptor a, Des
   LAB_WGMMA("", 64, 16, "%32", "%33, %34, p, 1, 1, 1, 1", "l"(a.bits()), "l"(b.bits()));
 }
 
+__device__ inline void wgmma_both_transposed(float (&d)[32][4], Descriptor a, Descriptor b,
+                                             bool accumulate = true) {
+  LAB_WGMMA("", 256, 16, "%128", "%129, %130, p, 1, 1, 1, 1", "l"(a.bits()), "l"(b.bits()));
+}
+
 using e4m3 = __nv_fp8_e4m3;
 
 // TMA and descriptors only move and count bytes, so to them two e4m3 are one bf16.

@@ -9,6 +9,7 @@
 #include "../building_blocks.cuh"
 #include "bias.cuh"
 #include "device/hopper/pipeline.cuh"
+#include "device/wgmma_forms.cuh"
 
 constexpr int kBox = kBoxColumns, kTileM = 2 * kBox, kTileN = 4 * kBox;
 constexpr int kConsumers = 2, kStages = 4, kThreads = (kConsumers + 1) * kWarpgroup;
@@ -65,11 +66,6 @@ struct Maps {
 
 using Sums = float[kTileN / 8][4];
 
-// wgmma with both operands mn_major(): the last two numbers say that A and B are transposed.
-__device__ void wgmma_transposed(Sums& d, Descriptor a, Descriptor b, bool accumulate) {
-  LAB_WGMMA("", 256, 16, "%128", "%129, %130, p, 1, 1, 1, 1", "l"(a.bits()), "l"(b.bits()));
-}
-
 // Adds a warp's 16 rows, whose corner is (top, left), to the weight gradient.
 __device__ void add_rows(const Sums& sums, float* dweights, const Plan& plan, int top, int left) {
   const int lane = threadIdx.x % 32;
@@ -119,7 +115,7 @@ __device__ void consume(Shared& shared, const Maps& maps, const Plan& plan, floa
 #pragma unroll
       for (int i = 0; i < kBox; i += 16) {
         if constexpr (kForWeights) {
-          wgmma_transposed(sums, a + i * kBox, b + i * kBox, step + i > 0);
+          wgmma_both_transposed(sums, a + i * kBox, b + i * kBox, step + i > 0);
         } else {
           wgmma<true>(sums, a + i, b + i * kBox, step + i > 0);
         }

@@ -3,6 +3,7 @@
 // The rings run on from one tile into the next, so its operands arrive while dK and dV are stored.
 // Under the causal mask an early tile has many queries and a late one few, but all pairs are equal.
 // The sums of dQ are kept between calls, so two calls must not overlap in different streams.
+// Each gradient is stored after its input's last use, so dq, dk and dv may be q, k and v.
 // lab: needs sm_90a
 #include "device/hopper/pipeline.cuh"
 #include "three_roles.cuh"
