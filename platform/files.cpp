@@ -61,8 +61,10 @@ std::string read_file(const fs::path& path) {
 
 std::string read_text(const fs::path& path) {
   std::string bytes = read_file(path);
-  // Only UTF-16 has zero bytes. iconv reads its byte-order mark, but leaves UTF-8's in place.
-  if (bytes.find('\0') == std::string::npos)
+  // UTF-16 starts with a zero byte, or with a mark that iconv reads. It would leave UTF-8's in
+  // place.
+  const std::string start = bytes.substr(0, 2);
+  if (start.find('\0') == std::string::npos && start != "\xff\xfe" && start != "\xfe\xff")
     return bytes.erase(0, bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
   std::string text(2 * bytes.size(), '\0');
   char *from = bytes.data(), *to = text.data();

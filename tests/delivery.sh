@@ -94,6 +94,7 @@ END
     # What the zip holds is a handout, so students' own ways of grading must work in it too.
     cp submission/exam.cu source/course/exercises/09_reductions/dot.cu
     (cd source/course && ctest -L lecture09 | grep 'Score: 10/70')
+    source/course/lab gpt2 Hello 2>&1 | grep '40/linear  *not handed out yet'
     ;;
   notebook)
     need jupyter execute --help

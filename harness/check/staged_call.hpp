@@ -56,8 +56,10 @@ class Module {
   void solve(const std::vector<void*>& addresses, const std::vector<size_t>& sizes) const;
   template <class... Arguments>
   void call(Arguments... arguments) const {
-    solve({&arguments...}, {sizeof(Arguments)...});
+    solve({&arguments...}, {sizeof(Arguments)...});  // NOLINT(bugprone-sizeof-expression)
   }
+
+  [[nodiscard]] uintptr_t address() const { return reinterpret_cast<uintptr_t>(entry_); }
 
  private:
   Entry* entry_;

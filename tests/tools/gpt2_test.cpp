@@ -142,6 +142,8 @@ TEST_SUITE("gpt2") {
     CHECK(work.train("wide", 1).json["losses"] == clean);
     work.write("lesson.txt", "one line\nand a caf\xe9 in the second");
     CHECK_SAYS(work.train("latin", 1), "is not UTF-8, in line 2");
+    work.write("lesson.txt", std::string("a line with a stray zero\0 in it", 30));
+    CHECK_SAYS(work.train("zero", 1), "it has a zero byte");
     work.write("lesson.txt", "");
     CHECK_SAYS(work.train("empty", 1), "has 0 tokens");
     CHECK_FALSE(fs::exists(work.path("empty")));

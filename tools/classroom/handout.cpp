@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "evaluation/own_headers.hpp"
 #include "platform/layout.hpp"
 #include "platform/text.hpp"
 
@@ -25,6 +26,16 @@ void copy_into(const fs::path& folder, const fs::path& source) {
   put(copy, read_file(source));
   fs::permissions(copy, fs::status(source).permissions() & fs::perms::owner_exec,
                   fs::perm_options::add);
+}
+
+// The capstone's kernel files include rungs of other lectures, which may have been left out.
+void copy_borrowed(const fs::path& folder, const LectureFolder& lecture) {
+  for (const auto& entry : fs::recursive_directory_iterator(lecture.path())) {
+    if (entry.path().extension() != ".cu") continue;
+    for (const fs::path& file : with_own_headers(entry, lecture.path())) {
+      if (!is_within(file, lecture.path())) copy_into(folder, file);
+    }
+  }
 }
 
 // A handout's own hints are marked, so that a handout of it does not lose another.
@@ -105,6 +116,7 @@ void export_course(const std::vector<LectureFolder>& lectures, const fs::path& f
     copy_into(folder, root / name);
   for (const LectureFolder& lecture : lectures) {
     copy_into(folder, lecture.path());
+    copy_borrowed(folder, lecture);
     for (const Exercise& exercise : lecture.exercises()) {
       copy_into(folder, exercise.rubric());
       copy_into(folder, exercise.stub());

@@ -49,7 +49,7 @@ void SavedModel::save(std::span<const float> parameters) const {
 
 fs::path unused_model_folder() {
   for (int number = 1;; ++number) {
-    const fs::path folder = number == 1 ? "gpt2-trained" : fmt::format("gpt2-trained-{}", number);
+    fs::path folder = number == 1 ? "gpt2-trained" : fmt::format("gpt2-trained-{}", number);
     if (!fs::exists(fs::symlink_status(folder))) return folder;
   }
 }

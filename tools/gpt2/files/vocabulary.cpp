@@ -55,6 +55,7 @@ using Numbers = std::unordered_map<std::string, int64_t>;
 struct Spelt {
   Numbers tokens, added;
   Words merges;  // "left right"
+  bool may_lack_merges = false;
 };
 
 Spelt from_one_file(const fs::path& file) {
@@ -82,6 +83,7 @@ Spelt from_two_files(const ModelFiles& files) {
   std::erase_if(spelt.merges, [](const std::string& line) {
     return line.empty() || line.starts_with("#version");
   });
+  spelt.may_lack_merges = true;  // merges.txt has no end mark
   if (const auto added = files.at_hand("added_tokens.json"))
     spelt.added = read_json(*added, numbers);
   return spelt;
@@ -108,6 +110,7 @@ Vocabulary vocabulary_from(Spelt spelt, int most, const std::string& source) {
   for (const auto& [token, number] : spelt.tokens) define(number, spelling.bytes_in(token));
   if (spelt.tokens.contains(kEndOfText)) spelt.added.emplace(kEndOfText, number_of(kEndOfText));
   for (const auto& [token, number] : spelt.added) {
+    if (number >= most) continue;  // such as padding, which was added to the tokenizer alone
     define(number, token);
     if (!token.empty()) vocabulary.specials.push_back(int(number));
     if (token == kEndOfText) vocabulary.end_of_text = int(number);
@@ -123,7 +126,8 @@ Vocabulary vocabulary_from(Spelt spelt, int most, const std::string& source) {
     vocabulary.merges.push_back({number_of(left), number_of(right), number_of(left + right)});
     is_made[vocabulary.merges.back().result] = true;
   }
-  // merges.txt has no end mark. But if it was cut off, two tokens make a third that it never makes.
+  if (!spelt.may_lack_merges) return vocabulary;
+  // If they were cut off, two tokens make a third that no merge does.
   for (const auto& [token, number] : spelt.tokens) {
     if (is_made[number] || spelt.added.contains(token) || token.starts_with('<')) continue;
     for (size_t at = 1; at < token.size(); ++at) {

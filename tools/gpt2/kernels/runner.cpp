@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "emulator/runtime/interposed.hpp"
 #include "platform/text.hpp"
 #include "timing/timer.hpp"
 
@@ -46,6 +47,8 @@ void Runner::run_erased(const Work& work, const std::vector<void*>& addresses,
     prediction.emplace(memory_, work.forecast, is_new ? kFirstBudget : kLaterBudget, random_);
 
   running_ = slot.place;
+  // The emulator knows the lines of one module at a time.
+  if (!memory_.device().target().is_gpu()) emu::adopt_program(slot.module.address());
   std::string fault;
   try {
     const double time = time_of(memory_.device(), [&] { slot.module.solve(addresses, sizes); });

@@ -16,26 +16,16 @@ bool comes_first(const Exercise& a, const Exercise& b) {
          std::pair(place_on_path(b.lecture), place_on_path(b.lecture, b.name));
 }
 
-[[noreturn]] void ask_for(std::vector<Exercise> needed, bool uses_mine) {
+// `absent` are those whose lectures a handout leaves out.
+[[noreturn]] void ask_for(std::vector<Exercise> needed, const Words& absent, bool uses_mine) {
   if (!uses_mine) throw UsageError("this copy of the course has no solutions. Try --kernels mine.");
   std::sort(needed.begin(), needed.end(), comes_first);
   std::string list;
   for (const Exercise& exercise : needed)
     list +=
-        fmt::format("  {:<22}{}\n", exercise.id(), is_started(exercise) ? "fails" : "not started");
-  throw UsageError(
-      fmt::format("this copy of the course has no solutions, so GPT-2 still needs\nthese exercises "
-                  "from you:\n{}"
-                  "Until then, --kernels fastest runs it on the lectures' rungs.",
-                  list));
-}
-
-// A handout may have left its lecture out.
-std::optional<Exercise> exercise_if_here(const std::string& id) {
-  for (const Exercise& exercise : find_exercises("")) {
-    if (exercise.id() == id) return exercise;
-  }
-  return std::nullopt;
+        fmt::format("\n  {:<22}{}", exercise.id(), is_started(exercise) ? "fails" : "not started");
+  for (const std::string& id : absent) list += fmt::format("\n  {:<22}not handed out yet", id);
+  throw UsageError("this copy of the course has no solutions, so GPT-2 still needs:" + list);
 }
 
 }  // namespace
@@ -61,15 +51,16 @@ Lineup::Lineup(const Request& request, Task task) : task_(task) {
 
 void Lineup::choose_exercises(bool uses_mine) {
   std::vector<const OperationFacts*> operations;
+  const std::vector<Exercise> here = find_exercises("");
   std::vector<Exercise> exercises, undone, needed;
+  Words absent;
   for (const OperationFacts& facts : all_operations()) {
     if (!(task_ == Task::Train ? facts.trains : facts.generates)) continue;
-    const auto exercise = exercise_if_here(facts.exercise);
-    if (!exercise) {
-      throw UsageError(
-          fmt::format("GPT-2 needs the exercise {}, which this copy of the course "
-                      "leaves out",
-                      facts.exercise));
+    const auto exercise = std::find_if(
+        here.begin(), here.end(), [&](const Exercise& one) { return one.id() == facts.exercise; });
+    if (exercise == here.end()) {
+      absent.emplace_back(facts.exercise);
+      continue;
     }
     operations.push_back(&facts);
     exercises.push_back(*exercise);
@@ -82,7 +73,7 @@ void Lineup::choose_exercises(bool uses_mine) {
     if (uses_mine && !is_mine) undone.push_back(exercises[i]);
     if (!fs::exists(choices_.back().file)) needed.push_back(exercises[i]);
   }
-  if (!needed.empty()) ask_for(needed, uses_mine);
+  if (!needed.empty() || !absent.empty()) ask_for(needed, absent, uses_mine);
   if (!undone.empty())
     next_exercise_ = std::min_element(undone.begin(), undone.end(), comes_first)->id();
 }

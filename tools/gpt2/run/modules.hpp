@@ -8,7 +8,7 @@
 namespace lab::capstone {
 
 inline fs::path capstone_folder() {
-  const fs::path folder = LectureFolder{"99_capstone"}.path();
+  fs::path folder = LectureFolder{"99_capstone"}.path();
   if (!fs::exists(folder))
     throw UsageError("this copy of the course leaves out lectures/99_capstone, which that needs");
   return folder;

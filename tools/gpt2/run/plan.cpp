@@ -33,10 +33,11 @@ std::string read_training_text(const fs::path& file) {
   if (fs::file_size(file) > kLargestText)
     throw UsageError(file.string() + " is larger than the limit of " + format_bytes(kLargestText));
   std::string text = read_text(file);
-  if (text.find('\0') != std::string::npos) throw UsageError(file.string() + " is not text");
+  if (text.find('\0') != std::string::npos)
+    throw UsageError(file.string() + " is not text: it has a zero byte");
   size_t kept = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\r' || text[at + 1] != '\n') text[kept++] = text[at];
+    if (text[at] != '\r' || text[at + 1] != '\n') text[kept++] = text[at] == '\r' ? '\n' : text[at];
   }
   return text.erase(kept);
 }
