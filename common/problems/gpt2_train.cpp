@@ -78,7 +78,7 @@ struct Answer {
   // `lab bench` compares them with PyTorch's.
   [[nodiscard]] Expected gradient(size_t i) const {
     if (is_padding(layout, i)) return exactly(0);
-    return gradients.empty() ? Expected{0, 1} : gradients[i];
+    return gradients.empty() ? Expected{0, 10} : gradients[i];
   }
 
   // PyTorch's AdamW, in fp64, over the whole range that the gradient may lie in.

@@ -83,6 +83,7 @@ def compare(ours: Ours, start: dict[str, Any]) -> bool:
         losses.append([float(one.step(*batch).mean()) for one in (exact, narrow, ours)])
         if step == 0:
             errors = [worst_errors(one.gradients(), exact.gradients()) for one in (narrow, ours)]
+    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}\n")
     print(f"{'error against fp32':22}{'PyTorch bf16':>13}{'ours':>9}")
     for kind, theirs in errors[0].items():
         print(f"{kind:22}{theirs:13.2%}{errors[1][kind]:9.2%}")
@@ -97,26 +98,26 @@ def profile(ours: Ours) -> None:
     """Kernels overlap a little, so each is charged from the end of the last to its own end."""
     batch = [one.int() for one in text()]
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profiler:
-        for _ in range(STEPS):
+        for _ in range(1 + STEPS):
             ours.step(*batch)
         torch.cuda.synchronize()
     events = [one for one in profiler.events() if one.device_type.name == "CUDA"]
     events.sort(key=lambda one: one.time_range.end)
+    launches = len(events) // (1 + STEPS)
     times = defaultdict(list)
-    now = events[0].time_range.start
-    for event in events:
+    now = events[launches - 1].time_range.end  # the first step also waits for the host
+    for event in events[launches:]:
         name = re.sub(r"void |\w+::|\(.*|, attention_backward::\w+| (?=>)", "", event.name)
         times[name].append(event.time_range.end - now)
         now = event.time_range.end
     total = sum(map(sum, times.values()))
-    print(f"\n{'kernel':56}{'launches':>9}{'us':>8}{'share':>7}")
+    print(f"\n{torch.cuda.get_device_name()}\n{'kernel':56}{'launches':>9}{'us':>8}{'share':>7}")
     for name, each in times.items():
         print(f"{name:56}{len(each) // STEPS:9}{sum(each) / STEPS:8.0f}{sum(each) / total:7.1%}")
-    print(f"{'a step':56}{len(events) // STEPS:9}{total / STEPS:8.0f}")
+    print(f"{'a step':56}{launches:9}{total / STEPS:8.0f}")
 
 
 def main(library: str) -> int:
-    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}\n")
     start = starting_point()
     ours = Ours(str(Path(library).resolve()), start)
     agrees = compare(ours, start)

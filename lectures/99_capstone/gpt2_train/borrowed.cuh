@@ -19,7 +19,7 @@
 #include "device/wgmma_forms.cuh"
 
 namespace attention {
-#include "../../12_flash_attention/attention/07_turns.cu"
+#include "../../12_flash_attention/attention/08_seamless.cu"
 }
 
 namespace cross_entropy {

@@ -1,6 +1,6 @@
 // A linear layer, forward and back to its input, with an epilogue that hides behind the next tile.
 //
-// As in lecture 15, a warp parks its 16 x 256 results as bf16, and sends them a part at a time
+// As in lecture 15, a warp parks its 16 x 256 results as bf16, and sends them a panel at a time
 // while the tensor cores work on. That is when the bias, the GELU or the residual is applied.
 #pragma once
 
@@ -34,31 +34,30 @@ class Delivery {
         fetched_(shared.fetched[warp_]),
         to_(to) {}
 
-  // A panel goes every three steps. The pause gives the next one's `other` the time to arrive.
+  // The pauses give each panel's `other` the time to arrive.
   __device__ void meanwhile(Tile /*tile*/, int step, const Stage& /*stage*/) {
-    if (step % 3 >= 3 - kPartsInPanel && sent_ < parts_) send_next();
+    if (step % kStepsPerPanel == kStepsPerPanel - 1 && panels_left_ > 0) send();
   }
 
   __device__ void take(Tile tile, const Sums& sums) {
-    while (sent_ < parts_) send_next();  // nothing, unless the sum is a short one
+    while (panels_left_ > 0) send();  // nothing, unless the sum is a short one
 #pragma unroll
     for (int i = 0; i < 64; ++i)
       parked_[i / 4][i % 4] = pack_bf16(sums[i / 2][i % 2 * 2], sums[i / 2][i % 2 * 2 + 1]);
     row_ = tile.row + Outbox::kRows * warp_, panel_ = tile.column / kPanel;
-    sent_ = 0, parts_ = min(kTileN, to_.columns - tile.column) / kPanel * kPartsInPanel;
+    panels_left_ = min(kTileN, to_.columns - tile.column) / kPanel;
     fetch();
   }
 
   __device__ void finish() {
-    while (sent_ < parts_) send_next();
+    while (panels_left_ > 0) send();
     wait_for_stores<0>();
   }
 
  private:
+  static constexpr int kStepsPerPanel = 2;
   static constexpr bool kReads = Epilogue::kOther == Other::Read;
   static constexpr bool kWrites = Epilogue::kOther == Other::Written;
-  // A panel is four squares of 16 x 16. GELU on all four would outlast the step that hides it.
-  static constexpr int kPartsInPanel = kWrites ? 2 : 1, kSquares = 4 / kPartsInPanel;
 
   __device__ static int lane() { return threadIdx.x % 32; }
 
@@ -71,62 +70,53 @@ class Delivery {
     }
   }
 
-  // Registers cannot be indexed by a variable, so each part has code of its own.
-  template <int kPart = 0>
-  __device__ void send_next() {
-    if (kPart == sent_) return send<kPart * kSquares>();
-    if constexpr (kPart + 1 < 4 * kPartsInPanel) send_next<kPart + 1>();
+  // The epilogue on columns 16j to 16j + 15 of the panel, which are in the layout of ldmatrix.
+  __device__ void apply(int j, uint32_t (&other)[4]) {
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+      const int holder = 8 * j + 4 * half + lane() % 4;
+      const Two bias = as_two(Epilogue::kBias ? __shfl_sync(kAllLanes, bias_, holder) : 0);
+#pragma unroll
+      for (int i = 2 * half; i < 2 * half + 2; ++i) {
+        Two x = as_two(parked_[j][i]), beside = as_two(other[i]);
+        if (Epilogue::kBias) x = __hadd2(x, bias);
+        Epilogue::apply(x, beside);
+        parked_[j][i] = as_bits(x), other[i] = as_bits(beside);
+      }
+    }
   }
 
-  template <int kFirst>
+  // Sends the first panel that is parked.
   __device__ void send() {
-    const auto place = [](int square) {
-      return swizzled(lane() % 16, square % 4 * 16 + lane() / 16 * 8);
-    };
-    uint32_t x[kSquares][4], other[kSquares][4] = {};
+    const auto place = [](int j) { return swizzled(lane() % 16, 16 * j + lane() / 16 * 8); };
+    uint32_t other[4][4] = {};
     if (kReads) fetched_.wait(parity_), parity_ ^= 1;
 #pragma unroll
-    for (int j = 0; kReads && j < kSquares; ++j) load_matrices(other[j], &other_[place(j)]);
+    for (int j = 0; kReads && j < 4; ++j) load_matrices(other[j], &other_[place(j)]);
+    if (lane() == 0) wait_for_stores<0>();
+    __syncwarp();  // the last panel has left the boxes
 #pragma unroll
-    for (int j = 0; j < kSquares; ++j) apply(kFirst + j, x[j], other[j]);
-    if (kFirst % 4 == 0) {
-      if (lane() == 0) wait_for_stores<0>();
-      __syncwarp();  // the last panel has left the boxes
+    for (int j = 0; j < 4; ++j) {
+      apply(j, other[j]);
+      store_matrices(&out_[place(j)], parked_[j]);
+      if (kWrites) store_matrices(&other_[place(j)], other[j]);
     }
-#pragma unroll
-    for (int j = 0; j < kSquares; ++j) {
-      store_matrices(&out_[place(kFirst + j)], x[j]);
-      if (kWrites) store_matrices(&other_[place(kFirst + j)], other[j]);
-    }
-    ++sent_;
-    if ((kFirst + kSquares) % 4 == 0) store_panel();
-  }
-
-  // Registers 0 and 1 of a square have the same two columns, and so have 2 and 3.
-  __device__ void apply(int square, uint32_t (&x)[4], uint32_t (&other)[4]) const {
-    uint32_t bias = 0;
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      Two value = as_two(parked_[square][i]), beside = as_two(other[i]);
-      if (Epilogue::kBias) {
-        if (i % 2 == 0) bias = __shfl_sync(kAllLanes, bias_, square % 4 * 8 + 2 * i + lane() % 4);
-        value = __hadd2(value, as_two(bias));
-      }
-      Epilogue::apply(value, beside);
-      x[i] = as_bits(value), other[i] = as_bits(beside);
-    }
-  }
-
-  __device__ void store_panel() {
     publish_shared_stores();
-    __syncwarp();  // every lane has done with its rows of both boxes
+    __syncwarp();  // every lane has done with its rows
     if (lane() == 0) {
       store_box(to_.out, panel_, row_, 0, out_);
       if (kWrites) store_box(to_.other, panel_, row_, 0, other_);
       commit_stores();
     }
     ++panel_;
-    if (sent_ < parts_) fetch();
+    if (--panels_left_ > 0) fetch();
+    move_up();
+  }
+
+  // Registers cannot be indexed by a variable, so the next panel becomes the first.
+  __device__ void move_up() {
+#pragma unroll
+    for (int i = 0; i < 48; ++i) parked_[i / 4][i % 4] = parked_[i / 4 + 4][i % 4];
   }
 
   int warp_;
@@ -134,7 +124,7 @@ class Delivery {
   Mbarrier& fetched_;
   const Destination& to_;
   uint32_t parked_[16][4], bias_ = 0;
-  int row_ = 0, panel_ = 0, sent_ = 0, parts_ = 0, parity_ = 0;
+  int row_ = 0, panel_ = 0, panels_left_ = 0, parity_ = 0;
 };
 
 // y = x weights' + bias, through the epilogue.

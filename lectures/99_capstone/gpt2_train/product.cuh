@@ -4,6 +4,7 @@
 
 #include "device/hopper/pipeline.cuh"
 #include "device/hopper/turns.cuh"
+#include "device/reduce.cuh"
 #include "device/wgmma_forms.cuh"
 #include "launch.cuh"
 #include "matrix.cuh"
@@ -47,7 +48,7 @@ struct Operand {
 };
 
 // The same in all lanes, in a way that the compiler can see, which saves a few registers.
-__device__ inline int warp_index() { return __shfl_sync(0xffffffff, int(threadIdx.x) / 32, 0); }
+__device__ inline int warp_index() { return __shfl_sync(kAllLanes, int(threadIdx.x) / 32, 0); }
 
 struct Tile {
   int layer, row, column;
@@ -121,7 +122,9 @@ __device__ void consume(ProductShared& shared, const Product& product, Ending en
   const Turns<kConsumers> turns(consumer);
   Cursor<kStages> at;
   product.for_each([&](Tile tile) {
-    if (tile.row + 64 * consumer >= product.a.kept) {  // these rows are below the matrix
+    // Rows below the matrix need no work. The vote shows the compiler that the lanes agree, and
+    // without it the loops below would spill registers.
+    if (__all_sync(kAllLanes, tile.row + 64 * consumer >= product.a.kept)) {
       for (int k = 0; k < product.a.summed; k += kTileK, at.advance())
         shared.ring.await(at), turns.wait(), turns.pass(), shared.ring.release(at);
       return;
