@@ -6,7 +6,7 @@
 template <int kRows, int kHeight, int kWidth>
 struct Patch {
   static constexpr int kCols = 8, kWarpsAcross = kWidth / (8 * kCols);
-  static_assert(kThreads * kRows * kCols == kHeight * kWidth, "the patches make up the tile");
+  static_assert(kHeight % (4 * kRows) == 0 && kWidth % (8 * kCols) == 0, "whole warps of patches");
 
   // What the thread needs of one column of a and one row of b.
   struct alignas(16) Operands {
@@ -44,9 +44,14 @@ struct Patch {
   }
 
   __device__ void store(float* c, int m, int n) const {
+    store(c, m, n, blockIdx.y * kHeight, blockIdx.x * kWidth);
+  }
+
+  // The same, for the tile whose corner is (top, left).
+  __device__ void store(float* c, int m, int n, unsigned top, unsigned left) const {
 #pragma unroll
     for (int r = 0; r < kRows; ++r) {
-      int row = blockIdx.y * kHeight + y + r / 4 * 16 + r % 4, col = blockIdx.x * kWidth + x;
+      int row = top + y + r / 4 * 16 + r % 4, col = left + x;
       for (int s = 0; s < kCols; s += 4) {
         // A wide store needs four adjacent registers. Adding 0 makes a copy to put in them, and
         // leaves the compiler free to keep the sums wherever the loop runs best.
