@@ -4,7 +4,7 @@
 //   wgmma_begin(d);  wgmma(d, a, b); ...  wgmma_commit();  ...  wgmma_wait<0>(d);
 //
 // Warp w holds rows 16w to 16w + 15 of the result as `float d[N / 8][4]`, where d[j] is mma.cuh's
-// D fragment for columns 8j to 8j + 7. N is 64, 128 or 256.
+// D fragment for columns 8j to 8j + 7. N is 64, 128 or 256; or 96, if A is in registers.
 #pragma once
 
 #include "device/mma.cuh"
@@ -69,8 +69,8 @@ __device__ inline Descriptor mn_major(const bf16* first_row, int box_rows) {
 template <int kTiles>
 __device__ inline void pin_registers(float (&d)[kTiles][4]) {
 #pragma unroll
-  for (auto& tile : d) {
-    asm volatile("" : "+f"(tile[0]), "+f"(tile[1]), "+f"(tile[2]), "+f"(tile[3])::"memory");
+  for (int j = 0; j < kTiles; ++j) {  // nvcc 13.0 does not always unroll a loop over a range
+    asm volatile("" : "+f"(d[j][0]), "+f"(d[j][1]), "+f"(d[j][2]), "+f"(d[j][3])::"memory");
   }
 }
 template <int kTiles>
@@ -115,13 +115,16 @@ __device__ inline void wgmma_wait(Registers&... registers) {
 #define LAB_D8(j) "+f"(d[j][0]), "+f"(d[j][1]), "+f"(d[j][2]), "+f"(d[j][3])
 #define LAB_D32(j) LAB_D8(j), LAB_D8((j) + 1), LAB_D8((j) + 2), LAB_D8((j) + 3)
 #define LAB_D64 LAB_D32(0), LAB_D32(4)
-#define LAB_D128 LAB_D64, LAB_D32(8), LAB_D32(12)
+#define LAB_D80 LAB_D64, LAB_D8(8), LAB_D8(9)
+#define LAB_D96 LAB_D80, LAB_D8(10), LAB_D8(11)
+#define LAB_D128 LAB_D96, LAB_D32(12)
 #define LAB_D256 LAB_D128, LAB_D32(16), LAB_D32(20), LAB_D32(24), LAB_D32(28)
 #define LAB_NAMES64 \
   "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15," \
   "%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
-#define LAB_NAMES128 LAB_NAMES64 "," \
-  "%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47," \
+#define LAB_NAMES80 LAB_NAMES64 ",%32,%33,%34,%35,%36,%37,%38,%39"
+#define LAB_NAMES96 LAB_NAMES80 ",%40,%41,%42,%43,%44,%45,%46,%47"
+#define LAB_NAMES128 LAB_NAMES96 "," \
   "%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
 #define LAB_NAMES256 LAB_NAMES128 "," \
   "%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79," \
@@ -158,10 +161,12 @@ __device__ inline void wgmma(float (&d)[kTiles][4], const uint32_t (&a)[4], Desc
 #define LAB_INPUTS "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b.bits()), "n"(int(kTransposedB))
   if constexpr (kTiles == 8) {
     LAB_WGMMA("", 64, 16, "%32", "{%33, %34, %35, %36}, %37, p, 1, 1, %38", LAB_INPUTS);
+  } else if constexpr (kTiles == 12) {
+    LAB_WGMMA("", 96, 16, "%48", "{%49, %50, %51, %52}, %53, p, 1, 1, %54", LAB_INPUTS);
   } else if constexpr (kTiles == 16) {
     LAB_WGMMA("", 128, 16, "%64", "{%65, %66, %67, %68}, %69, p, 1, 1, %70", LAB_INPUTS);
   } else {
-    static_assert(kTiles == 32, "N is 64, 128 or 256");
+    static_assert(kTiles == 32, "N is 64, 96, 128 or 256");
     LAB_WGMMA("", 256, 16, "%128", "{%129, %130, %131, %132}, %133, p, 1, 1, %134", LAB_INPUTS);
   }
 #undef LAB_INPUTS

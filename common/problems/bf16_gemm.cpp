@@ -65,10 +65,16 @@ const ProblemRegistration kBf16Gemm({
           const auto m = double(size[0]), k = double(size[1]), n = double(size[2]);
           return Cost{2 * (m * k + n * k + m * n), 2 * m * k * n};
         },
-    .cases = cases({{1, 8, 8}, {7, 72, 24}, {129, 8, 16}, {3, 8, 136}}) +
-             cases({{65, 264, 72}}, "integers"),
-    // Past a cluster's tile both ways, and more than one lap of the longest ring.
-    .large_cases = cases({{257, 24, 264}, {127, 584, 120}}, "integers"),
+    // With the emulator's four SMs, the last rung takes the second line to each of its kernels: few
+    // rows, whole and split; a split k; persistent blocks; and pairs of them.
+    .cases = cases({{1, 8, 8}, {7, 72, 24}, {129, 8, 16}}) + cases({{65, 264, 72}}, "integers") +
+             cases({{3, 8, 264}, {3, 392, 8}, {63, 392, 8}, {65, 8, 520}, {65, 72, 200}}),
+    // Past a cluster's tile both ways, and more than one lap of the longest ring. Then each of the
+    // last rung's other tiles.
+    .large_cases = cases({{257, 24, 264}, {127, 584, 120}}, "integers") +
+                   cases({{65, 8, 136}, {65, 8, 200}, {65, 16, 264}, {65, 200, 264}, {257, 8, 8}}) +
+                   cases({{65, 8, 584}, {65, 8, 648}, {65, 8, 712}, {257, 8, 200}, {257, 8, 216}}) +
+                   cases({{257, 8, 232}, {257, 16, 232}, {257, 8, 248}, {257, 16, 248}}),
     .cpu_size = {128, 256, 128},
     .gpu_size = {4096, 4096, 4096},
     .vendor = Vendor{"cuBLAS", "bf16_gemm_cublas.cu"},

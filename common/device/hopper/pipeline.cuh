@@ -2,6 +2,7 @@
 // tiles, and the way out for results.
 #pragma once
 
+#include "device/card.cuh"
 #include "device/hopper/ring.cuh"
 
 namespace lab {
@@ -27,23 +28,29 @@ struct alignas(1024) Outbox {
   bf16 boxes[2][kRows * kBoxColumns];
 };
 
-// A warp's 16 x 256 results, rounded to bf16. They leave through its outbox, a quarter at a time.
-class Parcel {
+// A warp's 16 x kWidth results, rounded to bf16. They leave through its outbox, a box at a time. If
+// kWidth is no whole number of boxes, the last box moves left, and sends some columns again.
+template <int kWidth>
+class ParcelOf {
  public:
-  static constexpr int kParts = 4;
+  static_assert(kWidth >= kBoxColumns && kWidth % 16 == 0);
+  static constexpr int kParts = (kWidth + kBoxColumns - 1) / kBoxColumns;
 
-  __device__ Parcel(Outbox& outbox, const CUtensorMap& map) : outbox_(outbox), map_(map) {}
+  __device__ ParcelOf(Outbox& outbox, const CUtensorMap& map) : outbox_(outbox), map_(&map) {}
 
   // Takes over the sums whose corner is (row, column). The last parcel must have been sent.
-  __device__ void pack(const float (&d)[32][4], int row, int column) {
+  __device__ void pack(const float (&d)[kWidth / 8][4], int row, int column) {
 #pragma unroll
-    for (int i = 0; i < 64; ++i) {
+    for (int i = 0; i < kWidth / 4; ++i) {
       pairs_[i / 4][i % 4] = pack_bf16(d[i / 2][i % 2 * 2], d[i / 2][i % 2 * 2 + 1]);
     }
     row_ = row, column_ = column, sent_ = 0;
   }
 
-  // Sends the next quarter, if there is one.
+  // Changes the map that it leaves through. The last parcel must have been sent.
+  __device__ void readdress(const CUtensorMap& map) { map_ = &map; }
+
+  // Sends the next box, if there is one.
   __device__ void send_some() {
     if (sent_ == kParts) return;
 #pragma unroll
@@ -64,34 +71,35 @@ class Parcel {
  private:
   __device__ void send(int part) {
     const int lane = threadIdx.x % 32;
+    const int left = part < kParts - 1 ? part * kBoxColumns : kWidth - kBoxColumns;
     bf16* box = outbox_.boxes[part % 2];
-    if (lane == 0) wait_for_stores<1>();
-    __syncwarp();  // the store before last has left this box
+    // After an odd number of parts, the next parcel begins in the box that this one ended in.
+    if (lane == 0) part == 0 && kParts % 2 == 1 ? wait_for_stores<0>() : wait_for_stores<1>();
+    __syncwarp();  // the last store from this box has left it
 #pragma unroll
     for (int j = 0; j < 4; ++j) {
-      store_matrices(&box[swizzled(lane % 16, 16 * j + lane / 16 * 8)], pairs_[4 * part + j]);
+      store_matrices(&box[swizzled(lane % 16, 16 * j + lane / 16 * 8)], pairs_[left / 16 + j]);
     }
     publish_shared_stores();
     __syncwarp();  // every lane has written its rows
     if (lane == 0) {
-      store_box(map_, row_, column_ + part * kBoxColumns, box);
+      store_box(*map_, row_, column_ + left, box);
       commit_stores();
     }
   }
 
   Outbox& outbox_;
-  const CUtensorMap& map_;
-  uint32_t pairs_[16][4];
+  const CUtensorMap* map_;
+  uint32_t pairs_[kWidth / 16][4];
   int row_ = 0, column_ = 0, sent_ = kParts;
 };
+
+using Parcel = ParcelOf<256>;
 
 // How many blocks a persistent kernel needs, when a cluster takes one tile at a time: one for each
 // SM, less those that would save no round.
 inline int persistent_blocks(int tiles, int cluster = 1) {
-  int device = 0, multiprocessors = 0;
-  check(cudaGetDevice(&device));
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  const int rounds = (tiles - 1) / (multiprocessors / cluster) + 1;
+  const int rounds = (tiles - 1) / (multiprocessors() / cluster) + 1;
   return cluster * ((tiles - 1) / rounds + 1);
 }
 
