@@ -41,8 +41,7 @@ __device__ void to_operand(const float (&weights)[2 * kSteps][4], uint32_t (&ope
   }
 }
 
-// kColumns is the width of the accumulator, of which the first kD are used.
-template <int kD, int kColumns = kD>
+template <int kD>
 struct RunningRows {
   // log2(e) / sqrt(d): one fused multiply-add scales a score and readies it for a base-2
   // exponential.
@@ -54,7 +53,7 @@ struct RunningRows {
   // and most tiles need no rescaling. With a narrow `out`, the test costs more than it saves.
   static constexpr bool kLazy = kD > 64;
 
-  float out[kColumns / 8][4] = {};
+  float out[kD / 8][4] = {};
   float top[2] = {-INFINITY, -INFINITY};
   float total[2] = {};  // of this lane's keys only, until the end
   float shrink[2];
@@ -89,10 +88,20 @@ struct RunningRows {
   __device__ void rescale() {
     if (kLazy && __all_sync(0xffffffff, shrink[0] == 1 && shrink[1] == 1)) return;
 #pragma unroll
-    for (int j = 0; j < kColumns / 8; ++j) {
+    for (int j = 0; j < kD / 8; ++j) {
 #pragma unroll
       for (int e = 0; e < 4; ++e) out[j][e] *= shrink[e / 2];
     }
+  }
+
+  // After the last keys: stores the log-sum-exp of this lane's row r, and returns 1 / its total.
+  __device__ float finish_row(const Attention<bf16>& a, int first_query, int r) const {
+    int lane = threadIdx.x % 32, query = first_query + lane / 4 + 8 * r;
+    float sum = total[r] + __shfl_xor_sync(0xffffffff, total[r], 1);
+    sum += __shfl_xor_sync(0xffffffff, sum, 2);
+    if (lane % 4 == 0 && query >= 0 && query < a.queries)
+      a.lse[query] = (top[r] * kScale + __log2f(sum)) * 0.693147181F;
+    return __fdividef(1, sum);
   }
 
   // A lane holds only 4 bytes in a row, so the output goes through 16 rows of shared memory that
@@ -102,17 +111,13 @@ struct RunningRows {
     __syncwarp();  // no lane still reads what these rows held
 #pragma unroll
     for (int r = 0; r < 2; ++r) {
-      float sum = total[r] + __shfl_xor_sync(0xffffffff, total[r], 1);
-      sum += __shfl_xor_sync(0xffffffff, sum, 2);
-      float share = __fdividef(1, sum);
-      int row = lane / 4 + 8 * r, query = first_query + row;
+      float share = finish_row(a, first_query, r);
+      int row = lane / 4 + 8 * r;
 #pragma unroll
       for (int j = 0; j < kD / 8; ++j) {
         *reinterpret_cast<uint32_t*>(&staging[row][8 * j + lane % 4 * 2]) =
             lab::pack_bf16(out[j][2 * r] * share, out[j][2 * r + 1] * share);
       }
-      if (lane % 4 == 0 && query >= 0 && query < a.queries)
-        a.lse[query] = (top[r] * kScale + __log2f(sum)) * 0.693147181F;
     }
     __syncwarp();  // each lane reads what others wrote
 #pragma unroll

@@ -37,6 +37,12 @@ struct Maps {
   CUtensorMap q, k, v;
 };
 
+inline Maps maps_of(const Attention<bf16>& all, int queries_in_tile) {
+  return {lab::matrices_map(all.q, all.heads, all.queries, all.d, queries_in_tile),
+          lab::matrices_map(all.k, all.heads, all.keys, all.d, kKeys),
+          lab::matrices_map(all.v, all.heads, all.keys, all.d, kKeys)};
+}
+
 template <int kD>
 struct HopperShared {
   static constexpr int kQueries = 64 * kGroups<kD>;
@@ -71,14 +77,12 @@ struct HopperShared {
 };
 
 // One warpgroup's 64 queries. The start_ functions return while the tensor cores are still at work.
-template <int kD>
+template <int kD, class Shared = HopperShared<kD>>
 struct Consumer {
-  using Shared = HopperShared<kD>;
-  static constexpr int kColumns = tiles_in(kD, lab::kBoxColumns) * lab::kBoxColumns;
   Shared& shared;
   int group;  // counting only those that compute
   Work work;
-  RunningRows<kD, kColumns> rows = {};
+  RunningRows<kD> rows = {};
   float scores[kKeys / 8][4];
   uint32_t weights[kKeys / 16][4];
 
@@ -87,8 +91,9 @@ struct Consumer {
 
   __device__ int warp_row() const { return 64 * group + threadIdx.x / 32 % 4 * 16; }
 
-  __device__ void start_scores(const typename Shared::KeyTile& keys) {
-    lab::Descriptor q = lab::k_major(shared.q.stages[0].boxes + 64 * group * lab::kBoxColumns);
+  __device__ void start_scores(const typename Shared::KeyTile& keys, int query_slot = 0) {
+    lab::Descriptor q =
+        lab::k_major(shared.q.stages[query_slot].boxes + 64 * group * lab::kBoxColumns);
     lab::Descriptor k = lab::k_major(keys.boxes);
     lab::wgmma_begin();
 #pragma unroll
@@ -151,10 +156,7 @@ template <int kD>
 void launch_hopper(void (*kernel)(Maps, Attention<bf16>), int threads, const Attention<bf16>& all,
                    int most_blocks = INT32_MAX) {
   using Shared = HopperShared<kD>;
-  Maps maps{lab::matrices_map(all.q, all.heads, all.queries, kD, Shared::kQueries),
-            lab::matrices_map(all.k, all.heads, all.keys, kD, kKeys),
-            lab::matrices_map(all.v, all.heads, all.keys, kD, kKeys)};
   int blocks = min(most_blocks, all.heads * tiles_in(all.queries, Shared::kQueries));
   cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared));
-  kernel<<<blocks, threads, sizeof(Shared)>>>(maps, all);
+  kernel<<<blocks, threads, sizeof(Shared)>>>(maps_of(all, Shared::kQueries), all);
 }

@@ -29,15 +29,18 @@ __device__ void produce(HopperShared<kD>& shared, const Maps& maps, const Attent
   shared.q.full[0].arrive();
 }
 
+// Only the lane that will release the queries reads their work. The shuffles also tell the compiler
+// that all lanes agree, which keeps the loop on the warp's uniform registers.
+__device__ inline Work read_work(const Work& posted) {
+  Work work = threadIdx.x % 32 == 0 ? posted : Work{};
+  return {__shfl_sync(0xffffffff, work.head, 0), __shfl_sync(0xffffffff, work.first_query, 0),
+          __shfl_sync(0xffffffff, work.key_tiles, 0)};
+}
+
 // Waits for the next queries. False if there are none.
 template <int kD>
 __device__ bool await_work(HopperShared<kD>& shared, lab::Cursor<1> query, Work& work) {
   shared.q.await(query);
-  // Only the lane that will release q reads this. The shuffles also tell the compiler that all
-  // lanes agree, which keeps the loop on the warp's uniform registers.
-  work = threadIdx.x % 32 == 0 ? shared.work : Work{};
-  work.head = __shfl_sync(0xffffffff, work.head, 0);
-  work.first_query = __shfl_sync(0xffffffff, work.first_query, 0);
-  work.key_tiles = __shfl_sync(0xffffffff, work.key_tiles, 0);
+  work = read_work(shared.work);
   return work.key_tiles != 0;
 }

@@ -5,6 +5,7 @@
 // lab: needs sm_90a
 #include "../overlap.cuh"
 #include "../work_queue.cuh"
+#include "device/card.cuh"
 
 template <int kD>
 __global__ void __launch_bounds__(kSpecialisedThreads<kD>, 1)
@@ -27,10 +28,7 @@ __global__ void __launch_bounds__(kSpecialisedThreads<kD>, 1)
 void solve(const bf16* q, const bf16* k, const bf16* v, bf16* out, float* lse, int batch, int heads,
            int queries, int keys, int d, int causal) {
   Attention<bf16> all{q, k, v, out, lse, batch * heads, queries, keys, d, causal != 0};
-  int device = 0, multiprocessors = 0;
-  cudaGetDevice(&device);
-  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
   with_head_size(d, [&](auto size) {
-    launch_hopper<size>(attend<size>, kSpecialisedThreads<size>, all, multiprocessors);
+    launch_hopper<size>(attend<size>, kSpecialisedThreads<size>, all, lab::multiprocessors());
   });
 }

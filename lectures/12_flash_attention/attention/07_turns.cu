@@ -2,9 +2,11 @@
 //
 // Then one is always in its softmax while another's products run, and they never all queue for the
 // same unit.
+// Still slow: each tile of queries begins and ends with a product that overlaps nothing.
 // lab: needs sm_90a
 #include "../overlap.cuh"
 #include "../work_queue.cuh"
+#include "device/card.cuh"
 #include "device/hopper/turns.cuh"
 
 template <int kD>
@@ -29,10 +31,7 @@ __global__ void __launch_bounds__(kSpecialisedThreads<kD>, 1)
 void solve(const bf16* q, const bf16* k, const bf16* v, bf16* out, float* lse, int batch, int heads,
            int queries, int keys, int d, int causal) {
   Attention<bf16> all{q, k, v, out, lse, batch * heads, queries, keys, d, causal != 0};
-  int device = 0, multiprocessors = 0;
-  cudaGetDevice(&device);
-  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
   with_head_size(d, [&](auto size) {
-    launch_hopper<size>(attend<size>, kSpecialisedThreads<size>, all, multiprocessors);
+    launch_hopper<size>(attend<size>, kSpecialisedThreads<size>, all, lab::multiprocessors());
   });
 }
