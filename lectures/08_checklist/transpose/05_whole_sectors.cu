@@ -8,7 +8,7 @@ namespace quads {
 #include "04_swizzled.cu"
 }
 
-constexpr int kRows = 128, kCols = 64;  // of `in`, in a tile
+constexpr int kRows = 64, kCols = 128;  // of `in`, in a tile
 constexpr int kHalo = 8;                // floats in a sector
 constexpr int kWarps = 8;
 
