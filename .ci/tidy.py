@@ -3,7 +3,7 @@
 usage: tidy.py BUILD_FOLDER
 
 Nearly all of a small file's time goes into the headers. So small files are linted as one unit,
-each in a namespace of its own.
+each in a namespace of its own. The problems share one, so their private names must differ.
 """
 
 import json
@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SMALL = re.compile(r"/lectures/\w+/main\.cpp$")
+PROBLEM = re.compile(r"/common/problems/\w+\.cpp$")
 VENDOR = re.compile(r"lab: needs (cu|nccl|nvrtc)")
 
 
@@ -43,11 +44,15 @@ def cpp_jobs(build: Path) -> list[list[str]]:
     unit = build / "small_files.cpp"
     rubrics = sorted(Path.cwd().glob("tests/lecture*/*/rubric.cpp"))  # which CMake does not build
     unit.write_text(gathered(rubrics + [Path(file) for file in files if SMALL.search(file)]))
-    others = [str(unit), "tests/consumer/own_problem.cpp", "emulator/tests/fuzz_rewriter.cc"]
+    problems = build / "UnifiedSource.cpp"  # by this name, the path analyser reads what it includes
+    problems.write_text("".join(f'#include "{file}"\n' for file in files if PROBLEM.search(file)))
+    others = [str(problems), str(unit), "tests/consumer/own_problem.cpp"]
+    others.append("emulator/tests/fuzz_rewriter.cc")
     others.append("harness/native/write_driver.cpp")  # native targets export no command lines
     flags = ["--", "-std=c++20", "-I.", "-Icommon", "-Iharness", "-Iemulator/include"]
     jobs = [[file, *flags] for file in others]
-    return jobs + [["-p", str(build), file] for file in files if not SMALL.search(file)]
+    whole = [file for file in files if not SMALL.search(file) and not PROBLEM.search(file)]
+    return jobs + [["-p", str(build), file] for file in whole]
 
 
 def unit_of(file: Path) -> tuple[Path, ...]:

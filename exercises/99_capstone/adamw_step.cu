@@ -1,10 +1,11 @@
 // Fix: an AdamW step that trains, but not as PyTorch's does.
 //
-// `means` and `squares` are running averages of each gradient and of its square.
-// They began at zero, and `step` counts from 1. A parameter should shrink by
-// rate * decay of itself, and move against its gradient by rate * mean /
-// (sqrt(square) + 1e-8), with both averages corrected for that start. There are
-// two mistakes. One fades as the steps go by, and one hides while decay is 0.
+// `means` and `squares` are running averages of each gradient and of its
+// square. They began at zero, and `step` counts from 1. A parameter should
+// shrink by rate * decay of itself, and move against its gradient by rate *
+// mean / (sqrt(square) + 1e-8), with both averages corrected for that start.
+// There are two mistakes. One fades as the steps go by, and one hides while
+// decay is 0.
 #include <cmath>
 #include <cstddef>
 

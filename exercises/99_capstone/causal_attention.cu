@@ -2,8 +2,8 @@
 //
 // q, k, v and out are [heads][tokens][d], and lse is [heads][tokens]. Query i
 // sees keys 0 to i, with scores of q . k / sqrt(d). Its lse is the logarithm of
-// the sum of exp(score) over those keys. d is anything from 1 to 128, and scores
-// may be far from zero. Store nothing in global memory but out and lse.
+// the sum of exp(score) over those keys. d is anything from 1 to 128, and
+// scores may be far from zero. Store nothing in global memory but out and lse.
 #include <cmath>
 #include <cstddef>
 
