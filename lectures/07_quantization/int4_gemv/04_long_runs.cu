@@ -7,7 +7,8 @@
 // lab: needs sm_80
 #include "unpack.cuh"
 
-constexpr int kRows = 4, kWarps = 4;  // a block's warps share its rows, and take turns along them
+constexpr int kRows = 4,
+              kWarps = 4;  // up to so many warps share the rows, and take turns along them
 
 __global__ void __launch_bounds__(32 * kWarps, 8)
     gemv(const uint4* weights, const bf16* scales, const uint4* x, bf16* y, int rows, int groups) {
@@ -18,7 +19,7 @@ __global__ void __launch_bounds__(32 * kWarps, 8)
 
   float total = 0;
 #pragma unroll 1
-  for (int first = 8 * warp; first < groups; first += 8 * kWarps) {
+  for (int first = 8 * warp; first < groups; first += blockDim.x / 4) {
     const int group = min(first + g, groups - 1);  // past an edge, the last one is read again
     const auto in_row = [&](int r) { return size_t(min(top + r, rows - 1)) * groups + group; };
     uint4 codes[kRows], xs[4];
@@ -48,14 +49,18 @@ __global__ void __launch_bounds__(32 * kWarps, 8)
   __syncthreads();  // every warp has left its share of each row
   if (const int row = threadIdx.x; row < kRows && top + row < rows) {
     float sum = 0;
-    for (const auto& share : partial) sum += share[row];
+    for (int w = 0; w < kWarps; ++w) sum += w < blockDim.x / 32 ? partial[w][row] : 0;
     y[top + row] = bf16(sum);
   }
 }
 
 void solve(const uint32_t* weights, const bf16* scales, const bf16* x, bf16* y, int rows,
            int cols) {
-  gemv<<<(rows + kRows - 1) / kRows, 32 * kWarps>>>(reinterpret_cast<const uint4*>(weights), scales,
-                                                    reinterpret_cast<const uint4*>(x), y, rows,
-                                                    cols / 128);
+  // A row of five runs takes two turns. Three warps then do as well as four, and leave room for
+  // more.
+  const int runs = (cols + 1023) / 1024, turns = (runs + kWarps - 1) / kWarps;
+  const int warps = (runs + turns - 1) / turns;
+  gemv<<<(rows + kRows - 1) / kRows, 32 * warps>>>(reinterpret_cast<const uint4*>(weights), scales,
+                                                   reinterpret_cast<const uint4*>(x), y, rows,
+                                                   cols / 128);
 }
