@@ -2,6 +2,7 @@
 //
 // The next operands are read while the present ones are multiplied, so the barrier comes one turn
 // before a step's end, and the copies start in the turns after it.
+// Still slow: one odd row or column sends every tile down the ragged path.
 //
 // lab: needs sm_80
 // lab: needs m <= 8388480

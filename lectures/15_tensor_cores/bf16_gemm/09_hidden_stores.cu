@@ -3,6 +3,7 @@
 // wgmma runs in the background, and so far its threads have only waited for it. Rounded to bf16, a
 // finished tile fits in 64 more registers. So park it there, start the next tile at once, and send
 // a quarter of the old one during each of the first four steps.
+// Still slow: a small or thin c has too few of these tiles for all the SMs.
 // lab: needs sm_90a
 #include "block_pair.cuh"
 
