@@ -4,8 +4,8 @@
 
 #include <cfloat>
 
-#include "lanes.cuh"
-#include "model.cuh"
+#include "basics/lanes.cuh"
+#include "basics/model.cuh"
 
 struct AttentionStep {
   // A team of eight lanes takes every kTeams-th position, and keeps an online softmax of its own.

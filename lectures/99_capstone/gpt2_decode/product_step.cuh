@@ -1,9 +1,9 @@
 // A matrix times a vector, with the layer norm before it and whatever comes after it.
 #pragma once
 
+#include "basics/lanes.cuh"
+#include "basics/model.cuh"
 #include "device/card.cuh"
-#include "lanes.cuh"
-#include "model.cuh"
 
 enum class Then { Store, Gelu, Add };
 

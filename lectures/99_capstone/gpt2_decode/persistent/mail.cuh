@@ -6,7 +6,7 @@
 // needed before the slot can be written again.
 #pragma once
 
-#include "../lanes.cuh"
+#include "../basics/lanes.cuh"
 
 __device__ inline void post(float* slot, float value, int layer) {
   const unsigned word = (__float_as_uint(value) & ~1u) | (layer & 1);

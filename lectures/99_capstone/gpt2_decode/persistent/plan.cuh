@@ -1,7 +1,7 @@
 // Which block does what, in what order, and where its results go. The host works it out.
 #pragma once
 
-#include "../model.cuh"
+#include "../basics/model.cuh"
 
 // A strip is `width` weights in a line: a row of most matrices, and a quarter of one of `down`.
 // A block works through its share of a step in batches, each of which fits one stage.
