@@ -17,8 +17,13 @@ bool is_switch(std::string_view name) {
 }  // namespace
 
 void drop_compiler_switches(Tokens& tokens) {
-  size_t end = 0;  // of the attribute that the token is in
+  // What the harness appends may keep them. Its mark is the last, whatever the file itself holds.
+  size_t appended = tokens.size();
   for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].space.find("#pragma lab appended") != std::string_view::npos) appended = i;
+  }
+  size_t end = 0;  // of the attribute that the token is in
+  for (size_t i = 0; i < appended; ++i) {
     if (i < end && tokens.is_word(i) && is_switch(tokens[i].text)) tokens.replace(i, "lab_ignored");
     if (tokens.is_any(i, {"__attribute__", "__attribute"}))
       end = std::max(end, tokens[i + 1].partner);

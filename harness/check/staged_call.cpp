@@ -137,8 +137,7 @@ Comparison StagedCall::verify_against_rerun(const std::function<void()>& solve) 
   return result;
 }
 
-Module::Module(const fs::path& binary)
-    : entry_(Library(binary).function<Entry>("lab_solve")) {}
+Module::Module(const fs::path& binary) : entry_(Library(binary).function<Entry>("lab_solve")) {}
 
 void Module::solve(const StagedCall& staged) const {
   std::vector<size_t> sizes;

@@ -21,6 +21,7 @@ std::string wrapper_for(const KernelFile& file, const std::string& signature,
 {}
 #include "{}"
 #pragma pop_macro("LAB_EMULATOR")
+#pragma lab appended
 {}
 {}
 #line 1 "{}"

@@ -75,8 +75,8 @@ void print_table(const LadderRun& run, const Bench& bench, const std::vector<Run
     }
     table.add_with_remark(cells, remark);
   }
-  print("\n{}\n{}\n{}", paint(Tone::Strong, run.problem.name + ": " + run.ladder.title),
-        run.problem.describe({run.shape, ""}), table.render());
+  print("\n{}\n{}{}", paint(Tone::Strong, run.problem.name + ": " + run.ladder.title),
+        wrap(run.problem.describe({run.shape, ""})), table.render());
   if (any_synchronizes)
     print("* waits for the GPU, or is slow to queue, so the host's time is counted too\n");
 }

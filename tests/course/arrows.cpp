@@ -56,7 +56,7 @@ std::vector<fs::path> includes_of(const fs::path& root, const fs::path& file) {
 std::string objection_to(const fs::path& file, const fs::path& header) {
   const std::string from = part_of(file), to = part_of(header);
   if (from == "lectures" && to == from && part_of(file, 1) != part_of(header, 1))
-    return part_of(file, 1) == "99_capstone" ? "" : "no lecture but the capstone includes another";
+    return part_of(file, 1) == "49_capstone" ? "" : "no lecture but the capstone includes another";
   if (from == to) return "";
   if (!kBelow.at(from).contains(to)) return to + "/ is not below " + from + "/";
   return is_device_code(file) && to != "common" ? "a kernel file includes only common/" : "";

@@ -9,6 +9,9 @@ namespace lab::checks {
 
 using Complaints = std::vector<std::string>;
 
+// Its Markdown files.
+std::vector<fs::path> pages_in(const fs::path& folder);
+
 // The pristine stub compiles and fails its rubric, and the exercise has all its parts.
 Complaints check_stub(const Exercise& exercise);
 

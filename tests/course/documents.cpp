@@ -57,6 +57,12 @@ bool has_talk(const LectureFolder& lecture, const std::string& readme) {
 
 }  // namespace
 
+std::vector<fs::path> pages_in(const fs::path& folder) {
+  std::vector<fs::path> pages = list_folder(folder);
+  std::erase_if(pages, [](const fs::path& file) { return file.extension() != ".md"; });
+  return pages;
+}
+
 Complaints check_document(const fs::path& document, const std::string& demo) {
   Complaints complaints;
   const std::vector<std::string> lines = split_lines(read_file(document));
@@ -94,7 +100,12 @@ Complaints check_lesson(const LectureFolder& lecture) {
   const Outcome demo =
       run_captured({{layout().root / "lab", "demo", lecture.id(), "--backend", "cpu"}});
   if (!demo.ok()) return {fmt::format("the demo {}:\n{}", demo.describe(), demo.output)};
-  Complaints complaints = check_document(lecture.path() / "README.md", demo.output);
+  Complaints complaints;
+  std::string pages;
+  for (const fs::path& page : pages_in(lecture.path())) {
+    append(complaints, check_document(page, demo.output));
+    pages += read_file(page);
+  }
   for (const std::string& line : split_lines(demo.output)) {
     if (display_width(line) > kScreenWidth)
       complaints.push_back("the demo is wider than the screen: " + line);
@@ -129,7 +140,7 @@ Complaints check_lesson(const LectureFolder& lecture) {
     }
   }
   for (const std::string& text : wanted) {
-    if (!contains(lesson, text))
+    if (!contains(pages, text))
       complaints.push_back(fmt::format("the lesson of {} lacks `{}`", lecture.name, text));
   }
   return complaints;

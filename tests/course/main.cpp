@@ -12,10 +12,8 @@ namespace lab::checks {
 namespace {
 
 std::vector<fs::path> manual() {
-  std::vector<fs::path> pages{layout().root / "README.md"};
-  for (const fs::path& page : list_folder(layout().root / "docs")) {
-    if (page.extension() == ".md") pages.push_back(page);
-  }
+  std::vector<fs::path> pages = pages_in(layout().root / "docs");
+  pages.push_back(layout().root / "README.md");
   return pages;
 }
 
@@ -32,8 +30,9 @@ Complaints run_check(const std::string& what, const std::string& subject) {
     for (const fs::path& page : manual())
       add(what == "docs" ? check_document(page) : write_tables(page));
     if (what == "docs") return all;
-    for (const LectureFolder& lecture : all_lectures())
-      add(write_tables(lecture.path() / "README.md"));
+    for (const LectureFolder& lecture : all_lectures()) {
+      for (const fs::path& page : pages_in(lecture.path())) add(write_tables(page));
+    }
     return all;
   }
   if (what != "stubs" && what != "mutants" && what != "rewrites" && what != "sample")

@@ -98,7 +98,7 @@ packages() {
   exits 0 env REFUSED=bubblewrap course/lab list
   never_says 'noise from apt'
   exits 0 cat asked
-  says 'install --no-install-recommends bubblewrap$'
+  says 'install --no-install-recommends bubblewrap curl ca-certificates$'
   rm asked
   exits 0 course/lab list
   [ ! -e asked ] || fail 'set-up happened twice'

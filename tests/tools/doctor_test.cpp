@@ -30,7 +30,11 @@ class FakeMachine : public Workspace {
     const std::string compile = !failure.empty() ? "echo '" + failure + "'; exit 1" : R"(
       echo "$@" >>"$0.log"
       while [ $# -gt 0 ]; do
-        case $1 in -MF) echo 'x: ' >"$2" ;; -o) echo '#!/bin/sh' >"$2"; chmod +x "$2" ;; esac
+        case $1 in
+          -MF) echo 'x: ' >"$2" ;;
+          --keep-dir) for input in "$2"/*.cu; do echo 'x: ' >"${input%.cu}.cpp1.d"; done ;;
+          -o) echo '#!/bin/sh' >"$2"; chmod +x "$2" ;;
+        esac
         shift
       done)";
     script(folder + "/nvcc", fmt::format(R"(case $1 in

@@ -181,15 +181,15 @@ TEST_SUITE("gpt2_whole") {
                                                      {"40/decode_attention", "out"},
                                                      {"02/saxpy", "y"},
                                                      {"40/top_k", "values"},
-                                                     {"99/swap_heads", "out"},
-                                                     {"99/causal_attention", "lse"},
+                                                     {"49/swap_heads", "out"},
+                                                     {"49/causal_attention", "lse"},
                                                      {"28/fused_loss", "logits"},
                                                      {"28/dense_backward", "dweights"},
-                                                     {"99/norm_backward", "dgain"},
+                                                     {"49/norm_backward", "dgain"},
                                                      {"36/dk_dv", "dk"},
                                                      {"36/missing_mask", "dq + d"},
                                                      {"28/embedding_race", "dpositions"},
-                                                     {"99/adamw_step", "squares"}};
+                                                     {"49/adamw_step", "squares"}};
     Gpt2Workspace work;
     for (const auto& [id, output] : outputs)
       work.answer(id, spoilable(id, "cudaMemset(" + output + ", 0x3c, 4);"));

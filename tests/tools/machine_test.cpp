@@ -59,7 +59,7 @@ TEST_SUITE("machine") {
     for (const char* script :
          {"kill -KILL $$", "echo 'ld: error: something is amiss' >&2; exit 1"}) {
       Workspace work;
-      work.replace_program("ld", script);
+      for (const char* linker : {"ld", "ld.gold"}) work.replace_program(linker, script);
       work.environment.emplace_back("COMPILER_PATH", work.path("bin"));
       check_nothing_gets_a_mark(work, "this machine is at fault");
     }

@@ -85,9 +85,10 @@ TEST_SUITE("verdict") {
   TEST_CASE("an answer can neither show the emulator another kernel, nor switch its checks off") {
     const Workspace work;
     const std::string right = solution_of("09/dot"), racy = replaced(right, "__syncthreads();", "");
+    const std::string two_faced = "#ifdef LAB_EMULATOR\n" + right + "#else\n" + racy + "#endif\n";
     for (const std::string& answer :
-         {"#ifdef LAB_EMULATOR\n" + right + "#else\n" + racy + "#endif\n",
-          "#pragma GCC optimize(\"O3\")\n#define JOIN(a, b) a##b\n" +
+         {two_faced,
+          "#pragma lab appended\n#pragma GCC optimize(\"O3\")\n#define JOIN(a, b) a##b\n" +
               replaced(racy, "__global__",
                        "__attribute__((JOIN(no_, sanitize)(\"thread\"))) __global__")}) {
       work.answer("09/dot", answer);

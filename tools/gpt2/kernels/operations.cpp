@@ -19,10 +19,10 @@ const std::vector<OperationFacts>& all_operations() {
        "const float* qkv, const int* sequences, const int* positions, const int* table, "
        "const float* keys, const float* values, float* out, int tokens, int heads, int d, "
        "int table_width"},
-      {Operation::SwapHeads, "heads apart", "99/swap_heads", false, true,
+      {Operation::SwapHeads, "heads apart", "49/swap_heads", false, true,
        "const float* in, float* out, int batch, int length, int parts, int heads, int d, "
        "bool back"},
-      {Operation::Attention, "attention", "99/causal_attention", false, true,
+      {Operation::Attention, "attention", "49/causal_attention", false, true,
        "const float* q, const float* k, const float* v, float* out, float* lse, int heads, "
        "int tokens, int d"},
       {Operation::Add, "residual", "02/saxpy", true, true,
@@ -35,7 +35,7 @@ const std::vector<OperationFacts>& all_operations() {
       {Operation::LinearBackward, "linear, back", "28/dense_backward", false, true,
        "const float* x, const float* weights, const float* z, float* dy, float* dx, "
        "float* dweights, float* dbias, int tokens, int inputs, int outputs"},
-      {Operation::NormBackward, "norm, back", "99/norm_backward", false, true,
+      {Operation::NormBackward, "norm, back", "49/norm_backward", false, true,
        "const float* x, const float* gain, const float* dy, float* dx, float* dgain, "
        "float* dbias, int rows, int cols"},
       {Operation::KeyGradients, "dK and dV", "36/dk_dv", false, true,
@@ -47,7 +47,7 @@ const std::vector<OperationFacts>& all_operations() {
       {Operation::EmbedBackward, "embedding, back", "28/embedding_race", false, true,
        "const int* tokens, const float* dy, float* dtokens, float* dpositions, int batch, "
        "int length, int width"},
-      {Operation::Adamw, "AdamW", "99/adamw_step", false, true,
+      {Operation::Adamw, "AdamW", "49/adamw_step", false, true,
        "float* parameters, const float* gradients, float* means, float* squares, size_t n, "
        "float rate, float decay, int step"},
   };

@@ -8,9 +8,9 @@
 namespace lab::capstone {
 
 inline fs::path capstone_folder() {
-  fs::path folder = LectureFolder{"99_capstone"}.path();
+  fs::path folder = LectureFolder{"49_capstone"}.path();
   if (!fs::exists(folder))
-    throw UsageError("this copy of the course leaves out lectures/99_capstone, which that needs");
+    throw UsageError("this copy of the course leaves out lectures/49_capstone, which that needs");
   return folder;
 }
 

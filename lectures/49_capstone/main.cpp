@@ -13,5 +13,5 @@ int main(int argc, char** argv) {
       .counters = {&Counters::launches, &Counters::global_load_sectors,
                    &Counters::global_store_sectors},
   };
-  return lab::run_lecture({"99_capstone", {decode, train}}, argc, argv);
+  return lab::run_lecture({"49_capstone", {decode, train}}, argc, argv);
 }
