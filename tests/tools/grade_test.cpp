@@ -186,7 +186,7 @@ TEST_SUITE("ctest") {
     CHECK(contains(line_of_dot(broken), "Failed"));
     CHECK_SAYS(broken, "race on shared `partial[");
 
-    CHECK(ctest("lecture49").status != 0);
+    CHECK(ctest("lecture99").status != 0);
     work.environment = {{"LAB_STRICT", "1"}};
     CHECK(ctest("lecture03").says("4 tests failed out of 4"));
   }
