@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "device/scratch.cuh"
+
 // TODO: kernels. dx is a sum along each row, but dgain and dbias are sums down each column.
 
 void solve(const float* x, const float* gain, const float* dy, float* dx, float* dgain,

@@ -156,6 +156,9 @@ TEST_SUITE("gpt2") {
     CHECK_SAYS(work.train("model", 1, {"--size", "1x1x8"}), "belongs to another model");
     CHECK_SAYS(work.train("model", 9, {"--rate", "1e30"}), "the training blew up");
     CHECK_STATUS(work.train("other", 1, {"--tensors", work.path("model/model.safetensors")}), 2);
+    CHECK_SAYS(work.train("model", 1, {"--rate", "1e30"}), "the training blew up");
+    CHECK_SAYS(work.train("other", 1, {"--tensors", work.path("other/vocab.json")}),
+               "take the place of");
     CHECK(read_file(work.path("model/model.safetensors")) == before);
 
     work.under = {
@@ -197,6 +200,7 @@ TEST_SUITE("gpt2_whole") {
                  spoken = work.speak("Threads make warps");
     CHECK_SAYS(trained, "Every one of these kernels is yours");
     CHECK_SAYS(spoken, "Every one of these kernels is yours");
+    CHECK(work.train("wild", 4, {"--kernels", "mine", "--rate", "1000"}).status != 1);
     for (const auto& [id, output] : outputs) {
       work.environment.emplace_back("SPOIL", id);
       const Result result = row_of(spoken, id).is_null()

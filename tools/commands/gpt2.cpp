@@ -75,6 +75,10 @@ int run_training(const Gpt2Options& options) {
 
 int run_gpt2(Gpt2Options& options) {
   append(options.prompt, options.passed_on);
+  if (options.parsed->count("--model") > 0 && options.request.model.empty())
+    throw UsageError("--model is empty");
+  if (options.generation.tokens == 0 && !options.request.tensors.empty())
+    throw UsageError("with --tokens 0 there are no logits for --tensors");
   if (options.parsed->count("--train") > 0) return run_training(options);
   options.refuse_any_of(kTraining, " goes with --train");
   if (options.prompt.empty())

@@ -6,9 +6,9 @@ namespace lab::capstone {
 
 std::vector<float> zeros(size_t count) { return std::vector<float>(count); }
 
-bool all_finite(std::span<const float> values) {
+bool all_within(std::span<const float> values, float most) {
   return std::all_of(values.begin(), values.end(),
-                     [](float value) { return std::isfinite(value); });
+                     [=](float value) { return std::abs(value) <= most; });
 }
 
 void transpose(std::span<const float> from, size_t rows, float* to) {

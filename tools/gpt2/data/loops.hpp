@@ -1,6 +1,7 @@
 // The loops that go over all of a model's parameters on the host. This folder is optimised.
 #pragma once
 
+#include <cfloat>
 #include <span>
 #include <string_view>
 
@@ -9,7 +10,9 @@
 namespace lab::capstone {
 
 std::vector<float> zeros(size_t count);
-bool all_finite(std::span<const float> values);
+// Never true of NaN.
+bool all_within(std::span<const float> values, float most);
+inline bool all_finite(std::span<const float> values) { return all_within(values, FLT_MAX); }
 // With one row, it is a copy.
 void transpose(std::span<const float> from, size_t rows, float* to);
 

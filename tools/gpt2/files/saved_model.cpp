@@ -47,6 +47,13 @@ void SavedModel::save(std::span<const float> parameters) const {
   write_file(folder_ / kWeightsName, tensor_file_of(tensors_in(parameters, layout_), kModelKind));
 }
 
+bool SavedModel::has_file(const fs::path& file) const {
+  const std::string name = file.filename();
+  std::error_code absent;
+  return (descriptions_.contains(name) || name == kWeightsName || name == "tokenizer.json") &&
+         fs::equivalent(fs::absolute(file).parent_path(), folder_, absent);
+}
+
 fs::path unused_model_folder() {
   for (int number = 1;; ++number) {
     fs::path folder = number == 1 ? "gpt2-trained" : fmt::format("gpt2-trained-{}", number);

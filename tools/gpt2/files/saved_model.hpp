@@ -15,6 +15,8 @@ class SavedModel {
   SavedModel(fs::path folder, const Layout& layout, const Vocabulary& vocabulary);
 
   void save(std::span<const float> parameters) const;
+  // Whether a load of the model would read that file.
+  [[nodiscard]] bool has_file(const fs::path& file) const;
 
  private:
   fs::path folder_;

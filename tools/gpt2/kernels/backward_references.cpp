@@ -200,7 +200,7 @@ Forecast adamw(const AdamwArrays& arrays, const AdamwStep& step) {
               // A step is small beside a parameter, so the parameter's own size counts for less.
               p.expect("parameters", arrays.parameters, i, c,
                        {before[c] * (1 - double(step.rate) * step.decay) - gain * mean.value,
-                        std::abs(before[c]) / 100 + gain * mean.size});
+                        std::abs(before[c]) * (0.01 + step.rate * step.decay) + gain * mean.size});
             }
           }};
 }

@@ -59,7 +59,7 @@ std::string Prediction::first_miss() {
     const auto [wanted, size] = claim.estimate;
     // Where the inputs were spoilt already, this call is not to blame.
     if (!std::isfinite(wanted) || std::abs(got - wanted) <= kShare * size + kFloor) continue;
-    return fmt::format("{}[{}][{}] is {:.6g}, and should be {:.6g}.", claim.name, claim.row,
+    return fmt::format("{}[{}][{}] is {:.7g}, and should be {:.7g}.", claim.name, claim.row,
                        claim.col, got, wanted);
   }
   return "";

@@ -52,8 +52,10 @@ class Chooser {
   int next(Matrix logits) {
     const Memory& memory = workshop_.memory;
     const std::vector<float> all = memory.download(logits.data, logits.size());
-    if (!all_finite(all))
+    if (!all_finite(all)) {
+      print("\n");
       throw UsageError("the model's logits are not finite, so its weights are damaged");
+    }
     if (values_.data == nullptr) return draw(likeliest(all, count_), sampling_, random_);
     workshop_.kernels.top_k(logits, values_, indices_);
     const std::vector<float> values = memory.download(values_.data, count_);
@@ -143,7 +145,7 @@ struct Continuation {
 }  // namespace
 
 int generate(const Request& request, const Generation& generation) {
-  require_tensors_file(request.tensors);
+  require_output_files(request);
   Lineup lineup(request, Task::Generate);
   const ModelFiles files(request.model.empty() ? kDefaultModel : request.model);
   const Layout layout = read_config(files);

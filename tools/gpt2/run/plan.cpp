@@ -28,7 +28,7 @@ Defaults defaults_for(bool is_large, bool on_gpu) {
 std::string read_training_text(const fs::path& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error))
-    throw UsageError("--train takes a file of text, and there is no file " +
+    throw UsageError("--train takes an ordinary file of text, and there is none at " +
                      shorten(file.string(), 200));
   if (fs::file_size(file) > kLargestText)
     throw UsageError(file.string() + " is larger than the limit of " + format_bytes(kLargestText));

@@ -142,7 +142,8 @@ struct Schooling {
   void save(const Trainer& trainer, int step) const {
     const Progress progress("Saving");
     const std::vector<float> parameters = trainer.parameters();
-    if (!all_finite(parameters)) give_up(step);
+    constexpr float kWildest = 1e4;  // a trained parameter is seldom above 100
+    if (!all_within(parameters, kWildest)) give_up(step);
     saved.save(parameters);
   }
 
@@ -176,7 +177,7 @@ struct Schooling {
     }
     if (!leads) return Json::object();
     save(trainer, step);
-    print("Saved after {} steps. To hear it:\n  ./lab gpt2 \"The\" --model {}\n", with_commas(step),
+    print("Saved after step {}. To hear it:\n  ./lab gpt2 \"The\" --model {}\n", with_commas(step),
           for_shell(training.out));
     Json report{{"losses", log.losses},
                 {"out", training.out},
@@ -195,7 +196,7 @@ struct Schooling {
 }  // namespace
 
 int train(const Request& request, Training training) {
-  require_tensors_file(request.tensors);
+  require_output_files(request);
   Lineup lineup(request, Task::Train);
   const Plan plan(request, training, lineup.target().is_gpu());
   lineup.require_room_for(plan.layout.head_width(), plan.layout.width);
@@ -203,6 +204,10 @@ int train(const Request& request, Training training) {
   if (plan.files) weights = open_parameters(*plan.files, plan.layout);
   if (training.out.empty()) training.out = unused_model_folder();
   const SavedModel saved(training.out, plan.layout, plan.vocabulary);
+  for (const std::string& file : {request.json, request.tensors}) {
+    if (saved.has_file(file))
+      throw UsageError(file + " would take the place of a file of the model's");
+  }
   lineup.compile();
   const Team team(training, lineup.target());
   if (team.needs_processes() && !training.is_rank) return start_ranks(request, training);

@@ -156,8 +156,12 @@ int run_job(const Job& job, const Lineup& lineup, const Request& request) {
   return is_fine ? kExitFine : kExitCodeAtFault;
 }
 
-void require_tensors_file(const fs::path& path) {
-  if (path.empty()) return;
+void require_output_files(const Request& request) {
+  if (request.tensors.empty()) return;
+  const fs::path path = request.tensors;
+  if (!request.json.empty() &&
+      fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(request.json)))
+    throw UsageError("--json and --tensors name the same file");
   require_own_kind(path, "a file that --tensors wrote",
                    [](const std::string& bytes) { return holds_tensors_of(bytes, kTensorsKind); });
 }

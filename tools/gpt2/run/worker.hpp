@@ -26,8 +26,8 @@ struct Job {
 // status.
 int run_job(const Job& job, const Lineup& lineup, const Request& request);
 
-// Fails now if --tensors would replace a file of another kind.
-void require_tensors_file(const fs::path& path);
+// Fails now if --tensors would replace a file of another kind, or be replaced by the report.
+void require_output_files(const Request& request);
 constexpr const char* kTensorsKind = "tensors";
 
 }  // namespace lab::capstone
