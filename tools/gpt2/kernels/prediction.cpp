@@ -58,7 +58,8 @@ std::string Prediction::first_miss() {
                                                      : row(claim.array, claim.row)[claim.col];
     const auto [wanted, size] = claim.estimate;
     // Where the inputs were spoilt already, this call is not to blame.
-    if (!std::isfinite(wanted) || std::abs(got - wanted) <= kShare * size + kFloor) continue;
+    if (!std::isfinite(float(wanted + size)) || std::abs(got - wanted) <= kShare * size + kFloor)
+      continue;
     return fmt::format("{}[{}][{}] is {:.7g}, and should be {:.7g}.", claim.name, claim.row,
                        claim.col, got, wanted);
   }

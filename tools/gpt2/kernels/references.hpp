@@ -47,8 +47,11 @@ inline Estimate dot(Row a, Row b) {
   return sum;
 }
 
-// How much further a weight may be out, since its score was a sum of terms of this size.
-inline double looseness(double size_of_score) { return 1 + size_of_score / 100; }
+// How much further a weight may be out, since its score was a sum of terms of this size. Past a
+// point, fp32 cannot know the weight at all.
+inline double looseness(double size_of_score) {
+  return size_of_score > 1e4 ? NAN : 1 + size_of_score / 100;
+}
 
 // A row as layer norm sees it.
 struct Spread {
