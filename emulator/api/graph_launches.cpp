@@ -37,7 +37,15 @@ unsigned& condition_of(cudaGraphConditionalHandle handle) {
 }
 
 void run_body(const Plan& body, const Operation& operation) {
-  for (const Step& step : body.steps) run_within(operation, step.work);
+  const Nesting round = operation.nesting.next_round();
+  for (const Step& step : body.steps) {
+    const auto follows = [&step](const Part& other) {
+      return step.clock[other.lane] >= other.position;
+    };
+    run_within(operation, step.work,
+               body.lanes == 1 ? round.next_round()
+                               : round.start({step.lane, step.clock[step.lane], follows}));
+  }
 }
 
 void run_conditional(const cudaConditionalNodeParams& node, const std::vector<Plan>& bodies,

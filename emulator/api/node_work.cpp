@@ -17,7 +17,7 @@ Work node_work(const cudaMemcpy3DParms* parameters) {
   require(!slices.empty());
   Work whole = slices.front();
   whole.run = [slices](const Operation& operation) {
-    for (const Work& slice : slices) run_within(operation, slice);
+    for (const Work& slice : slices) run_within(operation, slice, operation.nesting);
   };
   return whole;
 }

@@ -10,6 +10,7 @@
 #include "lab_emulator/builtins.hpp"
 #include "pools.hpp"
 #include "races.hpp"
+#include "registered_memory.hpp"
 #include "scheduler.hpp"
 #include "shared_layout.hpp"
 #include "slips.hpp"
@@ -216,9 +217,7 @@ bool is_bookkeeping(const Launch& launch, const Access& access) {
 void check_stray(Thread& thread, const Access& access) {
   const Launch& launch = *thread.block->grid->launch;
   if (is_bookkeeping(launch, access)) return;
-  const bool registered = is_registered(access.address);
   pass_site(thread, access.pc, access.kind, uint8_t(access.size), access.address);
-  if (registered) return;
 
   constexpr size_t kNearby = size_t{1} << 30;
   const std::string name = host_parameter(launch, access.address, kNearby);
@@ -242,7 +241,7 @@ void check_stray(Thread& thread, const Access& access) {
 
 void check_device_access(Thread& thread, const Access& access) {
   if (access.kind == SiteKind::VolatileRead) {
-    summary().order_matters = thread.has_looked[in_arena(access.address)] = true;
+    summary().order_matters = thread.has_looked[is_global(access.address)] = true;
     note_poll(thread);
   }
   if (Allocation* allocation = allocation_near(access.address)) {
@@ -253,6 +252,8 @@ void check_device_access(Thread& thread, const Access& access) {
              remote.array != nullptr) {
     check_shared(thread, *remote.array, *remote.owner, access);
     hopper::note_visit(thread, *remote.owner, Accessor::of(thread).stamp);
+  } else if (is_registered(access.address)) {
+    check_global(thread, *registered_range(access.address), access);
   } else {
     check_stray(thread, access);
   }
@@ -260,7 +261,8 @@ void check_device_access(Thread& thread, const Access& access) {
 
 void check_host_access(const Access& access) {
   const auto lock = lock_emulator();
-  Allocation* allocation = allocation_near(access.address);
+  Allocation* allocation = in_arena(access.address) ? allocation_near(access.address)
+                                                    : registered_range(access.address, access.size);
   if (allocation == nullptr || access.size == 0) return;
   const auto site = [&] { return host_site(host_stack(access.pc), access.kind); };
   if (!allocation->host_can_touch()) {

@@ -6,8 +6,9 @@
 #include "card.hpp"
 #include "devices.hpp"
 #include "host_addresses.hpp"
-#include "memory.hpp"
 #include "pools.hpp"
+#include "races.hpp"
+#include "registered_memory.hpp"
 #include "streams.hpp"
 
 using namespace lab::emu;
@@ -208,18 +209,16 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
   return api([&] {
     const auto address = reinterpret_cast<uintptr_t>(pointer);
     require(pointer != nullptr && bytes != 0 && !in_arena(address));
-    require(!is_registered(address), cudaErrorHostMemoryAlreadyRegistered);
-    registered_host_memory().push_back({address, bytes});
+    require(register_range(address, bytes), cudaErrorHostMemoryAlreadyRegistered);
   });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api([&] {
     wait_for_device(current_device());
-    const size_t erased = std::erase_if(registered_host_memory(), [&](const HostRange& range) {
-      return range.base == reinterpret_cast<uintptr_t>(pointer);
-    });
-    require(erased != 0, cudaErrorHostMemoryNotRegistered);
+    settle_writes();
+    require(unregister_range(reinterpret_cast<uintptr_t>(pointer)),
+            cudaErrorHostMemoryNotRegistered);
   });
 }
 

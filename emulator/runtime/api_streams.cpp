@@ -3,8 +3,10 @@
 #include <set>
 
 #include "api.hpp"
+#include "child_launches.hpp"
 #include "slips.hpp"
 #include "streams.hpp"
+#include "thread.hpp"
 
 using namespace lab::emu;
 
@@ -93,6 +95,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, u
   return api([&] {
     Stream& stream = stream_of(handle);
     const CUevent_st& event = event_of(event_handle);
+    if (current != nullptr) return wait_among_children(stream, event_handle);
     if (event.milliseconds) forbid_during_capture(stream, cudaErrorStreamCaptureIsolation);
     if (!event.capture) return stream.clock.merge(event.clock);
     require(!streams_capturing(*event.capture).empty());
@@ -142,6 +145,7 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream_handle) {
   return api([&] {
     Stream& stream = stream_of(stream_handle);
     CUevent_st& event = event_of(handle);
+    if (current != nullptr) return record_among_children(stream, handle);
     event.capture = stream.capture;
     event.polls = 0;
     if (stream.capture) {

@@ -5,18 +5,19 @@
 #include "counters.hpp"
 #include "lab_emulator/atomics.hpp"
 #include "races.hpp"
+#include "registered_memory.hpp"
 
 void lab::emu::begin_atomic(Thread& thread, const Access& access, bool compares) {
-  const bool is_global = in_arena(access.address);
+  const bool global = is_global(access.address);
   summary().order_matters = true;
   for (size_t i = 0; compares && i < std::min(thread.loads, thread.last_loads.size()); ++i) {
     const Thread::Load& load = thread.last_loads[i];
     if (load.address - access.address >= access.size) continue;
     excuse_as_guess(*load.site);
-    thread.has_looked[is_global] = true;
+    thread.has_looked[global] = true;
   }
-  pause_before_atomic(thread, is_global);
-  thread.has_looked[is_global] = true;
+  pause_before_atomic(thread, global);
+  thread.has_looked[global] = true;
   check_aligned_access(thread, access);
 }
 

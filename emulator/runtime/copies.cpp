@@ -56,11 +56,15 @@ void validate(const Region& region, const std::string& role, bool must_be_on_dev
 }
 
 void stamp(const Region& region, const Operation& operation, const Site& site) {
-  if (region.allocation == nullptr || !options().checked || running_alone()) return;
+  if (!options().checked || running_alone()) return;
+  Allocation* const memory =
+      region.allocation != nullptr ? region.allocation : registered_range(region.start);
+  if (memory == nullptr) return;
   const Accessor who = Accessor::of(begin_operation(operation, 1), site);
-  for (size_t i = 0; i < region.rows; ++i) {
-    check_for_races(who, site.kind, *region.allocation, stamped_shadow(*region.allocation),
-                    region.row(i), region.width);
+  const uintptr_t end = memory->base + memory->size;  // a copy may go on past a registered range
+  for (size_t i = 0; i < region.rows && region.row(i) < end; ++i) {
+    check_for_races(who, site.kind, *memory, stamped_shadow(*memory), region.row(i),
+                    std::min(region.width, end - region.row(i)));
   }
 }
 

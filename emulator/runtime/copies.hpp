@@ -1,7 +1,7 @@
 // Copies and memsets as queued work, and the checks on memory that no kernel touches.
 #pragma once
 
-#include "memory.hpp"
+#include "registered_memory.hpp"
 #include "streams.hpp"
 
 namespace lab::emu {

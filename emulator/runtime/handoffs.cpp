@@ -8,6 +8,7 @@
 #include "counters.hpp"
 #include "hopper.hpp"
 #include "knowledge.hpp"
+#include "registered_memory.hpp"
 
 namespace lab::emu {
 
@@ -35,16 +36,10 @@ namespace {
 
 // Each block has its own shared memory at the same addresses.
 std::pair<uintptr_t, uint32_t> place(const Thread& thread, uintptr_t address) {
-  if (in_arena(address)) return {address, 0};
+  if (is_global(address)) return {address, 0};
   if (const auto [array, owner] = hopper::remote_array_near(*thread.block, address); array)
     return {shared_arrays()[array->index].base + (address - array->base), owner->serial};
   return {address, thread.block->serial};
-}
-
-Acquired all_acquired(const Thread& thread) {
-  Acquired all = thread.acquired;
-  merge(all, thread.block->acquired);
-  return all;
 }
 
 bool released_in(const LogPrefix& prefix, const Stamp& earlier, bool same_block) {
@@ -93,6 +88,17 @@ void merge(Acquired& into, const Acquired& from) {
   }
 }
 
+Acquired all_acquired(const Thread& thread) {
+  Acquired all = thread.acquired;
+  merge(all, thread.block->acquired);
+  return all;
+}
+
+const std::shared_ptr<ReleaseLogs>& release_logs_of(Grid& grid) {
+  if (!grid.release_logs) grid.release_logs = std::make_shared<ReleaseLogs>();
+  return grid.release_logs;
+}
+
 void fence(Thread& thread, bool reaches_other_blocks) {
   auto& fences = thread.block->fences;
   if (!fences) fences = std::make_shared<std::vector<Fence>>();
@@ -115,9 +121,7 @@ void acquire(Thread& thread, uintptr_t address) {
 void release(Thread& thread, uintptr_t address) {
   const Block& block = *thread.block;
   if (!block.fences) return;
-  auto& logs = block.grid->release_logs;
-  if (!logs) logs = std::make_shared<ReleaseLogs>();
-  ReleaseLog& log = logs->by_place[place(thread, address)];
+  ReleaseLog& log = release_logs_of(*block.grid)->by_place[place(thread, address)];
   log.by_block[block.serial].push_back({log.length, outlook_of(thread), block.fences});
   for (const LogPrefix& prefix : all_acquired(thread)) {
     if (prefix.log != &log) log.inherited.push_back({log.length, prefix});
@@ -131,13 +135,17 @@ bool was_handed_over(const Stamp& earlier, const Thread& thread, Receipt receipt
   if (receipt == Receipt::Fenced) {
     for (LogPrefix& prefix : pending) prefix.length = prefix.fenced_length;
   }
+  return was_released_to(std::move(pending), earlier, earlier.block == thread.block->serial);
+}
+
+bool was_released_to(Acquired pending, const Stamp& earlier, bool same_block) {
   std::unordered_map<const ReleaseLog*, size_t> searched;
   while (!pending.empty()) {
     const LogPrefix prefix = pending.back();
     pending.pop_back();
     if (searched[prefix.log] >= prefix.length) continue;
     searched[prefix.log] = prefix.length;
-    if (released_in(prefix, earlier, earlier.block == thread.block->serial)) return true;
+    if (released_in(prefix, earlier, same_block)) return true;
     for (const auto& inherited : prefix.log->inherited) {
       if (inherited.position < prefix.length) pending.push_back(inherited.prefix);
     }

@@ -15,8 +15,10 @@
 
 namespace lab::emu {
 
+struct Grid;
 struct Thread;
 struct ReleaseLog;
+struct ReleaseLogs;
 
 // What one thread knew of its own block at one moment.
 struct Outlook {
@@ -43,11 +45,14 @@ struct LogPrefix {
 };
 using Acquired = std::vector<LogPrefix>;
 void merge(Acquired& into, const Acquired& from);
+Acquired all_acquired(const Thread& thread);  // by itself, or by its block
+const std::shared_ptr<ReleaseLogs>& release_logs_of(Grid& grid);
 
 void fence(Thread& thread, bool reaches_other_blocks);
 void acquire(Thread& thread, uintptr_t address);
 void release(Thread& thread, uintptr_t address);
 enum class Receipt { Any, Fenced };
 bool was_handed_over(const Stamp& earlier, const Thread& thread, Receipt receipt = Receipt::Any);
+bool was_released_to(Acquired pending, const Stamp& earlier, bool same_block);
 
 }  // namespace lab::emu

@@ -9,6 +9,7 @@
 #include "interposed.hpp"
 #include "locals.hpp"
 #include "races.hpp"
+#include "registered_memory.hpp"
 
 namespace lab::emu {
 namespace {
@@ -24,7 +25,7 @@ __attribute__((always_inline)) inline void on_access(const volatile void* pointe
     // g++ announces a struct copy's write, then its read, and only then copies.
     if (kind != SiteKind::Read) settle_writes();
     check_device_access(*thread, {address, size, kind, pc, false, Access::Form::Value});
-  } else if (in_arena(address)) {
+  } else if (in_arena(address) || may_be_registered(address)) {
     check_host_access({address, size, kind, pc});
   }
 }

@@ -20,8 +20,13 @@ bool Team::includes(const Seen& seen, const Stamp& stamp) const {
     return ticket.over_at < clock_in(seen, ticket.channel);
   }
   const Block* block = block_of(stamp);
-  return block != nullptr && (stamp.clock < clock_in(seen, entry(block->rank, stamp.thread)) ||
-                              stamp.clock < clock_in(seen, entry_for_all(block->rank)));
+  return block != nullptr && includes(seen, stamp, block->rank, threads);
+}
+
+bool Team::includes(const Seen& seen, const Stamp& stamp, size_t rank, size_t threads) {
+  const Team layout{{}, threads, 0, {}};
+  return stamp.clock < clock_in(seen, layout.entry(rank, stamp.thread)) ||
+         stamp.clock < clock_in(seen, layout.entry_for_all(rank));
 }
 
 bool has_heard_of(const Thread& thread, const Stamp& earlier) {

@@ -37,6 +37,8 @@ struct Team {
 
   [[nodiscard]] const Block* block_of(const Stamp& stamp) const;  // null if it is none of these
   [[nodiscard]] bool includes(const Seen& seen, const Stamp& stamp) const;
+  // For a thread's own access in the block of that rank, when the blocks are gone.
+  static bool includes(const Seen& seen, const Stamp& stamp, size_t rank, size_t threads);
 };
 
 // For a thread whose block has a team: whether the means above put `earlier` before its next step.

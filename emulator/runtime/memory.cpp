@@ -166,23 +166,16 @@ void note_stamped(Allocation& allocation) {
   heap().stamped.push_back(&allocation);
 }
 
+void forget_stamped(const Allocation& allocation) {
+  if (allocation.is_stamped) std::erase(heap().stamped, &allocation);
+}
+
 void drop_all_stamps() {
   for (Allocation* allocation : heap().stamped) {
     allocation->shadow.drop_stamps();
     allocation->is_stamped = false;
   }
   heap().stamped.clear();
-}
-
-std::vector<HostRange>& registered_host_memory() {
-  static auto* const ranges = new std::vector<HostRange>;
-  return *ranges;
-}
-
-bool is_registered(uintptr_t address) {
-  const auto& ranges = registered_host_memory();
-  return std::any_of(ranges.begin(), ranges.end(),
-                     [&](const HostRange& range) { return address - range.base < range.size; });
 }
 
 void name_allocation(const void* base, const std::string& name, size_t element_size) {

@@ -93,14 +93,7 @@ inline Shadow& stamped_shadow(Allocation& allocation) {
   if (!allocation.is_stamped) note_stamped(allocation);
   return allocation.shadow;
 }
+void forget_stamped(const Allocation& allocation);  // before its record is destroyed
 void drop_all_stamps();
-
-// Ordinary host memory that cudaHostRegister pinned.
-struct HostRange {
-  uintptr_t base;
-  size_t size;
-};
-std::vector<HostRange>& registered_host_memory();
-bool is_registered(uintptr_t address);
 
 }  // namespace lab::emu

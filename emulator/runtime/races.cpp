@@ -47,7 +47,8 @@ bool plainly_ordered(const Stamp& earlier, const Accessor& who) {
   if (earlier.block == 0) return true;
   if (who.operation->owns(earlier.block))
     return earlier.clock < who.thread->block->grid->sync_clock;
-  return who.operation->follows(operation_of(earlier.block));
+  const Operation& other = operation_of(earlier.block);
+  return who.operation->follows(other) && who.operation->fork_from(other).puts_first(earlier);
 }
 
 bool ordered(const Stamp& earlier, const Accessor& who) {
@@ -59,6 +60,21 @@ bool reads(const Site& site) {
   return site.kind == SiteKind::Read || site.kind == SiteKind::VolatileRead;
 }
 
+const char* advice_for(const Fork& fork) {
+  if (!fork.later->knows) {
+    return "They are in the body of one node of a graph, and no edge makes one wait for the other. "
+           "Name the first among the dependencies of the second.";
+  }
+  if (fork.earlier == nullptr) {
+    return "A child kernel runs beside its parent, and sees only what came before the launch: in "
+           "the launching thread, in its block by a __syncthreads(), or in other blocks by a "
+           "__threadfence() and an atomic. A kernel launched into cudaStreamTailLaunch waits for "
+           "the whole grid and its children.";
+  }
+  return "They descend from launches into different streams, and each block has a default stream "
+         "of its own. Launch both into one stream, or the second into cudaStreamTailLaunch.";
+}
+
 std::string advice_for(const Stamp& a, const Stamp& b, bool loses_update) {
   const Operation &first = operation_of(a.block), &second = operation_of(b.block);
   if (first.stream == kHostStream || second.stream == kHostStream) {
@@ -66,6 +82,8 @@ std::string advice_for(const Stamp& a, const Stamp& b, bool loses_update) {
            "cudaStreamSynchronize() before touching this memory.";
   }
   if (&first != &second) {
+    const Fork fork = a.block < b.block ? second.fork_from(first) : first.fork_from(second);
+    if (fork.later != nullptr) return advice_for(fork);
     return "They are in different streams, and nothing makes one wait for the other. Record an "
            "event after the first and cudaStreamWaitEvent for it before the second.";
   }

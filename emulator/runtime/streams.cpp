@@ -36,13 +36,14 @@ struct State {
   std::vector<Stream*> retired;
   std::unordered_map<cudaStream_t, Stream*> by_handle;
   uintptr_t handles = 0;
+  uint64_t serials = 0;
   std::array<Stream*, kMaxDevices> legacy{}, per_thread{};
   std::list<Queued> queue;
   size_t held_bytes = 0;
   VectorClock host, device_work;
   uint64_t overlaps = 0;
   const Operation* host_operation = nullptr;
-  bool alone = false;
+  bool alone = false, is_in_part = false;
   double milliseconds = 0;
 };
 
@@ -103,6 +104,7 @@ Stream& vacant_stream() {
 
 Stream& new_stream(bool waits_for_legacy) {
   Stream& stream = vacant_stream();
+  stream.serial = ++state().serials;
   stream.device = current_device();
   stream.waits_for_legacy = waits_for_legacy;
   return stream;
@@ -218,10 +220,12 @@ void enqueue_at(size_t stream, const VectorClock& clock, Work work) {
   state().host_operation = nullptr;
 }
 
-void run_within(const Operation& operation, const Work& work) {
-  if (state().alone) forget_the_past();
+void run_within(const Operation& operation, const Work& work, const Nesting& nesting) {
+  state().is_in_part = nesting.part != nullptr;
+  if (running_alone() || timeline_length() >= kLongestTimeline) forget_the_past();
   Operation part = operation;
   part.name = work.name;
+  part.nesting = nesting;
   if (sticky_error() == cudaSuccess) work.run(part);
 }
 
@@ -240,6 +244,7 @@ void wait_for(const VectorClock& clock) {
     at = queue.erase(at);
     state().held_bytes -= next.held_bytes;
     state().alone = follows_whole_timeline(next.operation) && precedes_the_queue(next.operation);
+    state().is_in_part = false;
     if (state().alone) forget_the_past();
     if (sticky_error() == cudaSuccess) next.run(next.operation);
     state().milliseconds += 0.01;
@@ -272,7 +277,7 @@ void wait_for_everything() {
 
 uint64_t take_overlaps() { return std::exchange(state().overlaps, 0); }
 
-bool running_alone() { return state().alone; }
+bool running_alone() { return state().alone && !state().is_in_part; }
 
 const Operation* host_operation() {
   State& all = state();

@@ -39,6 +39,7 @@ struct Capture {
 
 struct Stream {
   size_t id = 0;
+  uint64_t serial = 0;  // tells it from an earlier one that had its id
   int device = 0;
   bool is_legacy = false;
   bool waits_for_legacy = true;
@@ -77,9 +78,8 @@ VectorClock dependencies(Stream& stream);
 void enqueue(Stream& stream, Work work);
 void enqueue_at(size_t stream, const VectorClock& clock, Work work);
 
-// For work that another piece starts: a kernel's child, or the body of a graph's node. It is
-// ordered after all that the operation has done so far.
-void run_within(const Operation& operation, const Work& work);
+// For work that another piece starts: a kernel's child, or the body of a graph's node.
+void run_within(const Operation& operation, const Work& work, const Nesting& nesting);
 // Calls a function of the program's, in a stream's order.
 Work callback_work(const std::function<void()>& function);
 

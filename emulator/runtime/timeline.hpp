@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lab_emulator/vectors.hpp"
-#include "shadow.hpp"
+#include "nesting.hpp"
 
 namespace lab::emu {
 
@@ -28,6 +28,7 @@ struct Operation {
   size_t stream = kHostStream;
   VectorClock clock;  // all that is ordered before it, and itself
   std::string name;   // "kernel `sum`", "a copy", "the host"
+  Nesting nesting;    // within the queued operation that started it, whose clock it has
   bool is_kernel = false;
   dim3 grid, block;
   uint32_t first_serial = 0, serials = 0;  // one for each block
@@ -35,6 +36,11 @@ struct Operation {
   [[nodiscard]] bool owns(uint32_t serial) const { return serial - first_serial < serials; }
   [[nodiscard]] bool follows(const Operation& earlier) const {
     return clock[earlier.stream] >= earlier.clock[earlier.stream];
+  }
+  // For one that it follows by the clocks.
+  [[nodiscard]] Fork fork_from(const Operation& earlier) const {
+    const bool is_same = nesting.part && earlier.stream == stream && earlier.follows(*this);
+    return is_same ? fork_between(earlier.nesting, nesting) : Fork{};
   }
 };
 

@@ -6,6 +6,7 @@
 #include "emulator/runtime/bounds.hpp"
 #include "emulator/runtime/control.hpp"
 #include "emulator/runtime/races.hpp"
+#include "emulator/runtime/registered_memory.hpp"
 #include "emulator/runtime/scheduler.hpp"
 #include "emulator/runtime/shared_layout.hpp"
 
@@ -118,7 +119,7 @@ void check_source(Thread& thread, const Spot& spot, size_t size, const char* rea
 Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t address, size_t size,
                                SiteKind kind) {
   Allocation* allocation = allocation_near(address);
-  if (allocation == nullptr && is_registered(address)) return nullptr;
+  if (allocation == nullptr) allocation = registered_range(address);
   if (allocation == nullptr || allocation->freed_at != nullptr ||
       !allocation->holds(address, size)) {
     const bool starts_inside = allocation != nullptr && allocation->holds(address, 1);

@@ -25,7 +25,7 @@ void begin_access(Thread& thread, uint32_t ticket, const Spot& spot, size_t size
 void check_source(Thread& thread, const Spot& spot, size_t size, const char* reader);
 
 // An access to global memory, as if the thread made it at `site`. The launch ends if it is out of
-// bounds. Returns null for host memory that is registered.
+// bounds.
 Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t address, size_t size,
                                SiteKind kind);
 

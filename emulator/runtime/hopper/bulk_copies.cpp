@@ -58,8 +58,7 @@ void land_store(Thread& thread, const BulkStores::Store& store) {
     auto* const to = reinterpret_cast<void*>(row.address);
     store.update ? store.update->apply(to, from, row.bytes)
                  : void(std::memcpy(to, from, row.bytes));
-    if (allocation != nullptr && options().checked)
-      allocation->shadow.mark(row.address - allocation->base, row.bytes, true);
+    if (options().checked) allocation->shadow.mark(row.address - allocation->base, row.bytes, true);
     settle_writes();
   }
 }
@@ -226,7 +225,7 @@ class BulkCopy {
       check_row(from, i * box.row_bytes, row.bytes, box.swizzle);
       Allocation* allocation =
           check_global_range(thread_, thread_.site, row.address, row.bytes, kind);
-      if (kind == SiteKind::Atomic || allocation == nullptr || !options().checked) continue;
+      if (kind == SiteKind::Atomic || !options().checked) continue;
       poison(reinterpret_cast<void*>(row.address), row.bytes);
       allocation->shadow.mark(row.address - allocation->base, row.bytes, false);
       settle_writes();
