@@ -74,7 +74,7 @@ class Call {
 
   template <class T, class Value>
   void scalar(const std::string& name, Value value) {
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       if (!std::in_range<T>(value)) refuse(name, value);
     }
     const T* kept = new T(value);

@@ -121,6 +121,13 @@ TEST_SUITE("rewriter") {
     }
   }
 
+  TEST_CASE("a structured binding is no assignment to an element") {
+    const std::string kernel =
+        rewrite("__global__ void k(P p, int* a) { auto [x, y] = p; a[x] = p; }");
+    CHECK(contains(kernel, "auto [x, y] = p;"));
+    CHECK_FALSE(contains(kernel, "a[x] = p;"));
+  }
+
   TEST_CASE("a template operator<< is no launch") {
     const std::string text = "friend S& operator<< <T>(S&, v<v<v<T>>>(x));";
     CHECK(rewrite(text) == text);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "platform/decimal_options.hpp"
 #include "platform/errors.hpp"
 #include "platform/layout.hpp"
 #include "platform/text.hpp"
@@ -84,6 +85,7 @@ std::optional<DemoOptions> parse_demo_options(const Lecture& lecture, int argc, 
   for (const Section& section : lecture.sections) {
     for (const Flag& flag : section.flags) add_section_flag(app, flag);
   }
+  read_integers_as_decimal(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp& help) {

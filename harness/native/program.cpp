@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "native/rubric_jobs.hpp"
+#include "platform/decimal_options.hpp"
 #include "platform/layout.hpp"
 #include "platform/terminal.hpp"
 
@@ -60,6 +61,7 @@ int run(const Program& program, int argc, char** argv) {
     auto* once = app.add_flag("--once", request.once, "One call and no timing, for a profiler");
     app.add_flag("--check", request.check, "Every awkward case, untimed")->excludes(size, once);
     app.add_option("--seed", seed, "For the random inputs");
+    read_integers_as_decimal(app);
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

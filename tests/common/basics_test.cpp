@@ -23,6 +23,14 @@ TEST_SUITE("library") {
     }
   }
 
+  TEST_CASE("a scalar may be a flag, and must fit its type") {
+    Call call;
+    call.scalar<bool>("causal", true);
+    const Argument& flag = call.arguments().front();
+    CHECK(flag.read(flag.initial, 0) == 1);
+    CHECK_THROWS(call.scalar<int>("n", int64_t{1} << 31));
+  }
+
   TEST_CASE("a timing is the median, which one slow sample does not move") {
     const Timing timing = summarise({9, 1000, 10, 11, 8});
     CHECK(timing.median_us == 10);

@@ -39,6 +39,12 @@ TEST_SUITE("commands") {
     CHECK(rungs[1]["status"] == "skipped");
   }
 
+  TEST_CASE("a leading zero does not make a number octal") {
+    const Result result = Workspace().lab(
+        {"grade", "00/map", "--solutions", "--backend", "cpu", "--seed", "010", "--json"});
+    CHECK(result.json["exercises"][0]["seed"] == 10);
+  }
+
   TEST_CASE("bad usage gets status 2 and its cause") {
     const Workspace work;
     const std::vector<std::pair<Words, std::string>> mistakes{

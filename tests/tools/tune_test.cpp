@@ -115,7 +115,7 @@ case $step in 1) exit 3 ;; 2) sleep 600 ;; 3) yes ;; *) echo thinking >&2; cat "
     CHECK_SAYS(tune(work, file, {"--eval-command", "true"}), "needs --metric");
     CHECK_SAYS(tune(work, file, {"--metric", "barrier"}), "Did you mean `barriers`?");
     CHECK_SAYS(tune(work, file, {"--metric", "time"}), "needs a GPU");
-    CHECK_SAYS(tune(work, file, {"--size", "3"}), "the size of transpose is");
+    CHECK_SAYS(tune(work, file, {"--size", "3x4x5"}), "does not fit: transpose takes");
     CHECK_SAYS(tune(work, work.write("plain.cu", "int a = 1;\n"), {}), "marks nothing to tune");
     CHECK_SAYS(tune(work, work.write("two.cu", "\nint a = 1, b = 2;  // lab: tune 3\n"), {}),
                "line 2");

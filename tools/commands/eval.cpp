@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "check/candidate.hpp"
-#include "check/problem.hpp"
+#include "check/given_size.hpp"
 #include "commands/shared_options.hpp"
 #include "device/backend.hpp"
 #include "emulator/analysis/counters.hpp"
@@ -42,11 +42,7 @@ struct EvalOptions {
 
 Shape size_to_use(const Problem& problem, const std::string& text, bool on_gpu) {
   if (text.empty()) return on_gpu ? problem.gpu_size : problem.cpu_size;
-  Shape shape = parse_shape(text);
-  if (shape.size() != problem.dimensions.size()) {
-    throw UsageError(
-        fmt::format("the size of {} is {}", problem.name, join(problem.dimensions, " x ")));
-  }
+  Shape shape = size_for(problem, text);
   const double most = on_gpu ? 0x1p31 : 0x1p26;
   if (problem.cost(shape).bytes > most) {
     throw UsageError(fmt::format(

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "platform/decimal_options.hpp"
 #include "platform/errors.hpp"
 #include "platform/text.hpp"
 
@@ -18,6 +19,7 @@ template <class Options, class Run>
 Action subcommand(CLI::App& app, Run run) {
   const auto options = std::make_shared<Options>();
   options->declare(app);
+  read_integers_as_decimal(app);
   return [=](const Words& passed_on) {
     if constexpr (requires { options->passed_on; }) options->passed_on = passed_on;
     return run(*options);

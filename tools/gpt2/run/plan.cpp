@@ -93,9 +93,10 @@ Plan::Plan(const Request& request, const Training& training, bool on_gpu)
 
 std::string Plan::describe() const {
   const size_t padding = size_t(layout.padded_vocabulary() - layout.vocabulary) * layout.width;
-  return wrap(fmt::format("{}: {} layers of width {}, and {} parameters.",
+  return wrap(fmt::format("{}: {} layer{} of width {}, and {} parameters.",
                           files ? "Fine-tuning " + files->name() : "Training a new model",
-                          layout.layers, layout.width, with_commas(layout.size() - padding))) +
+                          layout.layers, layout.layers == 1 ? "" : "s", layout.width,
+                          with_commas(layout.size() - padding))) +
          wrap(fmt::format("{} steps of {} x {} tokens, from a text of {}, at a rate of {:.2g}.",
                           with_commas(steps), batch, length, with_commas(text.size()), rate));
 }
