@@ -65,7 +65,8 @@ CUtensorMap strided_map(const void* base, const std::array<cuuint64_t, kRank>& s
                                 std::to_string(result) +
                                 "; sizes must be positive, and a box at most 256 a side");
   }
-  return map;
+  // A copy, so that `map` is not the caller's own temporary, which g++ 12 does not always align.
+  return CUtensorMap(map);
 }
 
 // The same for a dense array.

@@ -45,6 +45,26 @@ TEST_SUITE("commands") {
     CHECK(result.json["exercises"][0]["seed"] == 10);
   }
 
+  TEST_CASE("a tensor map can be made however the caller's stack is aligned") {
+    const Workspace work;
+    const fs::path file = work.write("maps.cu", R"(// lab: needs sm_90a
+#include <alloca.h>
+#include "device/hopper.cuh"
+void make(lab::bf16* matrix) { lab::matrix_map(matrix, 64, 64, 64); }
+int main() {
+  lab::bf16* matrix;
+  cudaMalloc(&matrix, 64 * 64 * sizeof *matrix);
+  void (*volatile call)(lab::bf16*) = make;
+  for (volatile int bytes = 1; bytes < 64; bytes = bytes + 16) {
+    *static_cast<volatile char*>(alloca(bytes)) = 0;
+    call(matrix);
+  }
+})");
+    const Result result =
+        work.lab({"run", file, "-I", layout().root / "common", "--backend", "cpu", "--unchecked"});
+    CHECK_STATUS(result, 0);
+  }
+
   TEST_CASE("bad usage gets status 2 and its cause") {
     const Workspace work;
     const std::vector<std::pair<Words, std::string>> mistakes{
