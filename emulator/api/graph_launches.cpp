@@ -197,8 +197,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
       for (size_t lane = 0; lane < executable->lanes.size(); ++lane)
         clock.tick(executable->lanes[lane]->id, step.clock[lane]);
       if (step.work.when_queued) step.work.when_queued();
-      enqueue_at(executable->lanes[step.lane]->id, clock,
-                 step.is_enabled ? step.work : no_work(step.work.type));
+      const size_t id = executable->lanes[step.lane]->id;
+      enqueue_at(id, clock, step.is_enabled ? step.work : no_work(step.work.type), start[id]);
       stream.clock.merge(clock);
     }
     executable->last_launch = stream.clock;

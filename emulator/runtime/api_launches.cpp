@@ -169,6 +169,15 @@ void require_global_arguments(const Launch& launch, const std::string& name) {
   }
 }
 
+// An older card runs such a kernel after the last, like any other.
+bool is_dependent(const cudaLaunchConfig_t* given) {
+  return given != nullptr && card::is_hopper() &&
+         std::any_of(given->attrs, given->attrs + given->numAttrs, [](const auto& attribute) {
+           return attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
+                  attribute.val.programmaticStreamSerializationAllowed != 0;
+         });
+}
+
 Work launch_work(Kernel& kernel, const Configuration& configuration, const void* const* arguments,
                  bool cooperative) {
   const auto owner = std::make_shared<Launch>();
@@ -178,6 +187,7 @@ Work launch_work(Kernel& kernel, const Configuration& configuration, const void*
   launch.block = configuration.block;
   launch.dynamic_shared = configuration.shared;
   launch.cooperative = cooperative;
+  launch.is_dependent = is_dependent(configuration.attributes);
   launch.device = current_device();
   const std::string name = std::string("kernel `") + kernel.info.name + "`";
   if (const std::string why = objection(launch); !why.empty()) {

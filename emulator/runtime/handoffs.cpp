@@ -17,6 +17,13 @@ struct ReleaseLog {
     size_t position;
     Outlook outlook;
     std::shared_ptr<const std::vector<Fence>> fences;  // all of that block's
+    // Where it is listed under another block of the cluster: that one's rank, and its size.
+    size_t rank = 0, threads = 0;
+
+    [[nodiscard]] bool covers(const Fence& fence, const Stamp& earlier) const {
+      return threads == 0 ? fence.outlook.has_seen(earlier.thread, earlier.clock)
+                          : Team::includes(fence.outlook.seen, earlier, rank, threads);
+    }
   };
   struct Inherited {
     size_t position;
@@ -48,8 +55,8 @@ bool released_in(const LogPrefix& prefix, const Stamp& earlier, bool same_block)
   return std::any_of(found->second.rbegin(), found->second.rend(), [&](const auto& release) {
     if (release.position >= prefix.length || !release.fences) return false;
     return std::any_of(release.fences->rbegin(), release.fences->rend(), [&](const Fence& fence) {
-      return (same_block || fence.reaches_other_blocks) &&
-             fence.outlook.has_seen(earlier.thread, earlier.clock) &&
+      return ((same_block && release.threads == 0) || fence.reaches_other_blocks) &&
+             release.covers(fence, earlier) &&
              release.outlook.has_seen(fence.outlook.thread, fence.outlook.clock);
     });
   });
@@ -122,7 +129,13 @@ void release(Thread& thread, uintptr_t address) {
   const Block& block = *thread.block;
   if (!block.fences) return;
   ReleaseLog& log = release_logs_of(*block.grid)->by_place[place(thread, address)];
-  log.by_block[block.serial].push_back({log.length, outlook_of(thread), block.fences});
+  const Outlook outlook = outlook_of(thread);
+  log.by_block[block.serial].push_back({log.length, outlook, block.fences});
+  for (size_t rank = 0; block.team && rank < block.team->blocks.size(); ++rank) {
+    if (rank == block.rank) continue;
+    log.by_block[block.team->blocks[rank]->serial].push_back(
+        {log.length, outlook, block.fences, rank, block.team->threads});
+  }
   for (const LogPrefix& prefix : all_acquired(thread)) {
     if (prefix.log != &log) log.inherited.push_back({log.length, prefix});
   }

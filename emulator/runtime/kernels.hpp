@@ -31,6 +31,7 @@ struct Launch {
   dim3 cluster;  // in blocks
   size_t dynamic_shared = 0;
   bool cooperative = false;
+  bool is_dependent = false;  // it may start before the last kernel is over
   int device = 0;
   std::vector<unsigned char> arguments;  // each at a multiple of kArgumentAlignment
   std::vector<size_t> offsets;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "card.hpp"
+#include "dependent_launches.hpp"
 #include "findings.hpp"
 #include "hopper.hpp"
 #include "knowledge.hpp"
@@ -48,12 +49,30 @@ bool plainly_ordered(const Stamp& earlier, const Accessor& who) {
   if (who.operation->owns(earlier.block))
     return earlier.clock < who.thread->block->grid->sync_clock;
   const Operation& other = operation_of(earlier.block);
+  if (who.thread != nullptr && runs_ahead_of(*who.thread, other)) return false;
   return who.operation->follows(other) && who.operation->fork_from(other).puts_first(earlier);
 }
 
-bool ordered(const Stamp& earlier, const Accessor& who) {
+bool ordered_by_a_flag_too(const Stamp& earlier, const Accessor& who) {
   return plainly_ordered(earlier, who) ||
          (who.thread != nullptr && was_handed_over(earlier, *who.thread));
+}
+
+// One thread may wait for the last kernel, and pass that on. The search is long when it fails, and
+// one race is enough to report, so the rest of that grid is then let be.
+bool follows_an_await(const Accessor& who) {
+  Grid& grid = *who.thread->block->grid;
+  who.thread->has_awaited =
+      std::any_of(grid.awaits.rbegin(), grid.awaits.rend(),
+                  [&](const Stamp& await) { return ordered_by_a_flag_too(await, who); });
+  if (!who.thread->has_awaited) grid.settled = UINT64_MAX;
+  return who.thread->has_awaited;
+}
+
+bool ordered(const Stamp& earlier, const Accessor& who) {
+  if (ordered_by_a_flag_too(earlier, who)) return true;
+  return who.thread != nullptr && runs_ahead_of(*who.thread, operation_of(earlier.block)) &&
+         follows_an_await(who);
 }
 
 bool reads(const Site& site) {
@@ -84,6 +103,11 @@ std::string advice_for(const Stamp& a, const Stamp& b, bool loses_update) {
   if (&first != &second) {
     const Fork fork = a.block < b.block ? second.fork_from(first) : first.fork_from(second);
     if (fork.later != nullptr) return advice_for(fork);
+    if (first.stream == second.stream) {
+      return "A dependent launch may start before the kernels ahead of it are over. Call "
+             "cudaGridDependencySynchronize() before reading what they write, or writing what they "
+             "use.";
+    }
     return "They are in different streams, and nothing makes one wait for the other. Record an "
            "event after the first and cudaStreamWaitEvent for it before the second.";
   }

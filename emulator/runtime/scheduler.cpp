@@ -10,6 +10,7 @@
 #include "barriers.hpp"
 #include "counters.hpp"
 #include "departures.hpp"
+#include "dependent_launches.hpp"
 #include "emulator/runtime/control.hpp"
 #include "findings.hpp"
 #include "guards.hpp"
@@ -222,7 +223,7 @@ void start_block(Block& block, Grid& grid, uint64_t number) {
     thread.dynamic_array = {};
     thread.has_looked = {};
     thread.pauses = {};
-    thread.has_fenced = false;
+    thread.has_fenced = thread.has_triggered = thread.has_awaited = false;
     thread.last_idle_atomic = nullptr;
     thread.trace.clear();
     thread.replayed = 0;
@@ -242,6 +243,7 @@ cudaError_t run_grid(const Launch& launch, Operation operation) {
   Grid grid{&launch, &begin_operation(std::move(operation), launch.blocks()),
             options().checked && options().counters};
   if (const auto& part = grid.operation->nesting.part) grid.release_logs = part->release_logs;
+  grid.settled = settled_at_start(*grid.operation);
   // With no hooks, a thread that spins on a volatile flag cannot be made to give way.
   grid.thread_schedule = options().checked ? options().schedule : 0;
   last_lane_first = grid.thread_schedule % 2 == 1;
@@ -257,6 +259,7 @@ cudaError_t run_grid(const Launch& launch, Operation operation) {
   const ArithmeticTraps traps;
   launch.blocks_per_cluster() > 1 ? hopper::run_clusters(grid) : run_blocks(grid);
   judge_departures(grid);
+  note_end_of(grid);
   if (options().checked) {
     check_shared_layout(grid);
     note_idle_barrier(grid);

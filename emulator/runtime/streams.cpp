@@ -100,6 +100,22 @@ Stream& vacant_stream() {
   return stream;
 }
 
+// On the host, and by the rules of the legacy stream.
+VectorClock outside_dependencies(const Stream& stream) {
+  VectorClock clock = state().host;
+  if (stream.is_legacy) {
+    for (const Stream& other : state().streams) {
+      if (other.device != stream.device || !other.waits_for_legacy) continue;
+      forbid_during_capture(other, cudaErrorStreamCaptureImplicit);
+      if (&other != &stream) clock.merge(other.clock);
+    }
+  } else if (const Stream* legacy = state().legacy.at(stream.device);
+             legacy != nullptr && stream.waits_for_legacy) {
+    clock.merge(legacy->clock);
+  }
+  return clock;
+}
+
 }  // namespace
 
 Stream& new_stream(bool waits_for_legacy) {
@@ -174,18 +190,8 @@ void limit_held_memory() {
 }
 
 VectorClock dependencies(Stream& stream) {
-  VectorClock clock = stream.clock;
-  clock.merge(state().host);
-  if (stream.is_legacy) {
-    for (const Stream& other : state().streams) {
-      if (other.device != stream.device || !other.waits_for_legacy) continue;
-      forbid_during_capture(other, cudaErrorStreamCaptureImplicit);
-      clock.merge(other.clock);
-    }
-  } else if (const Stream* legacy = state().legacy.at(stream.device);
-             legacy != nullptr && stream.waits_for_legacy) {
-    clock.merge(legacy->clock);
-  }
+  VectorClock clock = outside_dependencies(stream);
+  clock.merge(stream.clock);
   return clock;
 }
 
@@ -197,13 +203,14 @@ void enqueue(Stream& stream, Work work) {
     return;
   }
   limit_queue();
-  stream.clock = dependencies(stream);
+  const VectorClock outside = outside_dependencies(stream);
+  stream.clock.merge(outside);
   stream.clock.tick(stream.id);
   stream.polls = 0;
-  enqueue_at(stream.id, stream.clock, std::move(work));
+  enqueue_at(stream.id, stream.clock, std::move(work), outside[stream.id]);
 }
 
-void enqueue_at(size_t stream, const VectorClock& clock, Work work) {
+void enqueue_at(size_t stream, const VectorClock& clock, Work work, uint64_t settled) {
   if (work.busies_device) {
     if (!clock.covers(state().device_work)) ++state().overlaps;
     state().device_work.merge(clock);
@@ -213,6 +220,7 @@ void enqueue_at(size_t stream, const VectorClock& clock, Work work) {
   operation.stream = stream;
   operation.clock = clock;
   operation.name = std::move(work.name);
+  if (work.launch && work.launch->is_dependent) operation.settled = settled;
   state().queue.push_back(
       {std::move(operation), std::move(work.run), work.held_bytes, std::move(work.keeps)});
   state().held_bytes += work.held_bytes;
@@ -243,7 +251,8 @@ void wait_for(const VectorClock& clock) {
     const Queued next = std::move(*at);
     at = queue.erase(at);
     state().held_bytes -= next.held_bytes;
-    state().alone = follows_whole_timeline(next.operation) && precedes_the_queue(next.operation);
+    state().alone = !next.operation.settled && follows_whole_timeline(next.operation) &&
+                    precedes_the_queue(next.operation);
     state().is_in_part = false;
     if (state().alone) forget_the_past();
     if (sticky_error() == cudaSuccess) next.run(next.operation);

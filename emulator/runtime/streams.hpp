@@ -76,7 +76,8 @@ void limit_held_memory();
 // All that the next operation in a stream must follow.
 VectorClock dependencies(Stream& stream);
 void enqueue(Stream& stream, Work work);
-void enqueue_at(size_t stream, const VectorClock& clock, Work work);
+// `settled` operations of that stream come first even if the work is a dependent launch.
+void enqueue_at(size_t stream, const VectorClock& clock, Work work, uint64_t settled);
 
 // For work that another piece starts: a kernel's child, or the body of a graph's node.
 void run_within(const Operation& operation, const Work& work, const Nesting& nesting);

@@ -69,6 +69,8 @@ struct Thread {
   std::array<bool, 2> has_looked{};
   std::array<uint8_t, 2> pauses{};
   bool has_fenced = false;
+  bool has_triggered = false;
+  mutable bool has_awaited = false;  // the last kernel; or is found to follow a thread that has
   const Site* last_idle_atomic = nullptr;
 
   Branches passed, taken;  // since its last barrier; and how each last went
@@ -147,6 +149,10 @@ struct Grid {
   bool stores_before_barrier = false;
   cudaError_t error = cudaSuccess;
   std::shared_ptr<ReleaseLogs> release_logs = {};
+  // See dependent_launches.hpp.
+  uint64_t settled = 0;
+  std::vector<Stamp> awaits = {};
+  bool waits_before_trigger = false;
   std::vector<Departure> departures = {};
   std::vector<SharedUse> shared_uses = {};  // by SharedArray::index
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Operation {
   VectorClock clock;  // all that is ordered before it, and itself
   std::string name;   // "kernel `sum`", "a copy", "the host"
   Nesting nesting;    // within the queued operation that started it, whose clock it has
+  // Of a dependent launch: how many operations of its stream it follows for other reasons.
+  std::optional<uint64_t> settled;
   bool is_kernel = false;
   dim3 grid, block;
   uint32_t first_serial = 0, serials = 0;  // one for each block

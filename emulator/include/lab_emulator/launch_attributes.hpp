@@ -83,6 +83,5 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration, void (*k
   }(static_cast<Given&&>(given)...);
 }
 
-// A kernel here starts only when the one before it is over, so there is nothing left to wait for.
-inline void cudaGridDependencySynchronize() {}
-inline void cudaTriggerProgrammaticLaunchCompletion() {}
+LAB_EXPORT void cudaGridDependencySynchronize();
+LAB_EXPORT void cudaTriggerProgrammaticLaunchCompletion();

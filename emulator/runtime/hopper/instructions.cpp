@@ -2,6 +2,7 @@
 #include "cluster.hpp"
 #include "cluster_barrier.hpp"
 #include "emulator/runtime/card.hpp"
+#include "emulator/runtime/dependent_launches.hpp"
 #include "emulator/runtime/meetings.hpp"
 #include "emulator/runtime/tensor_cores.hpp"
 #include "register_pool.hpp"
@@ -12,6 +13,11 @@ namespace {
 void run_cluster_barrier(const ptx::Operands& operands) {
   operands.has("arrive") ? arrive_at_cluster_barrier(operands.thread())
                          : wait_at_cluster_barrier(operands.thread(), operands.pc());
+}
+
+void run_griddepcontrol(const ptx::Operands& operands) {
+  operands.has("wait") ? await_earlier_kernels(operands.thread())
+                       : let_next_kernel_start(operands.thread());
 }
 
 void run_mapa(const ptx::Operands& operands) {
@@ -83,7 +89,7 @@ constexpr std::array kFamilies = std::to_array<Family>({
     {"red.async.", run_async_store},
     {"fence.proxy.", run_proxy_fence},
     {"fence.mbarrier_init.", do_nothing},
-    {"griddepcontrol.", do_nothing},
+    {"griddepcontrol.", run_griddepcontrol},
     {"wgmma.", run_wgmma},
     {"stmatrix.", run_stmatrix},
     {"setmaxnreg.", run_setmaxnreg},
