@@ -147,6 +147,11 @@ Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t addre
   return allocation;
 }
 
+void note_swizzle(const Thread& thread, const Spot& tile, size_t width) {
+  constexpr size_t kNone = 16, kLines = 8;
+  if (width != kNone) note_shared_use(thread, *tile.array, tile.offset, kLines * width);
+}
+
 void run_proxy_fence(const ptx::Operands& operands) {
   if (!options().checked || !operands.has("async") || operands.has("global")) return;
   Thread& thread = operands.thread();

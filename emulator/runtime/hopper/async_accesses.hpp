@@ -29,6 +29,9 @@ void check_source(Thread& thread, const Spot& spot, size_t size, const char* rea
 Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t address, size_t size,
                                SiteKind kind);
 
+// A swizzle goes by the address, so the array must start on a multiple of its pattern.
+void note_swizzle(const Thread& thread, const Spot& tile, size_t width);
+
 void run_proxy_fence(const ptx::Operands& operands);
 
 }  // namespace lab::emu::hopper

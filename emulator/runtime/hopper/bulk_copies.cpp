@@ -160,6 +160,7 @@ class BulkCopy {
       std::memcpy(&bytes[i * box.row_bytes + row.skipped],
                   reinterpret_cast<const void*>(row.address), row.bytes);
     }
+    note_swizzle(thread_, to, box.swizzle);
     apply_swizzle(bytes, to, box.swizzle);
 
     const size_t next = is_tensor_ ? 2 : 3;
@@ -218,6 +219,7 @@ class BulkCopy {
     if (stores.channel == 0) stores.channel = cluster_of(*thread_.block).new_channel();
     const uint32_t ticket = take_ticket(*thread_.block, stores.channel, {Work::Kind::Store});
     Bytes bytes = read_tile(from, box.bytes(), ticket);
+    note_swizzle(thread_, from, box.swizzle);
     apply_swizzle(bytes, from, box.swizzle);
     for (size_t i = 0; i < box.rows.size(); ++i) {
       const Box::Row& row = box.rows[i];

@@ -16,7 +16,9 @@ class Descriptor {
         leading_(bytes_in(bits >> 16)),
         stride_(bytes_in(bits >> 32)),
         first_line_(bits >> 49 & 7),
-        width_(bits >> 62 == 0 ? kPiece : size_t{256} >> (bits >> 62)) {}
+        width_(bits >> 62 == 0 ? kPiece : size_t{256} >> (bits >> 62)) {
+    note_swizzle(thread, start_, width_);
+  }
 
   // A line runs along k.
   [[nodiscard]] Spot piece_of_row(size_t row, size_t byte) const {
