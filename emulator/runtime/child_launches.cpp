@@ -56,8 +56,7 @@ Part next_in(Lane& lane) {
     const auto awaited = waits->find(other.lane);
     return other.lane == id || (awaited != waits->end() && awaited->second >= other.position);
   };
-  return {lane.id, ++lane.length, follows, Hindsight(*current),
-          release_logs_of(*current->block->grid)};
+  return {lane.id, ++lane.length, follows, Hindsight(*current)};
 }
 
 }  // namespace

@@ -37,9 +37,15 @@ struct ReleaseLog {
 
 struct ReleaseLogs {
   std::map<std::pair<uintptr_t, uint32_t>, ReleaseLog> by_place;
+  size_t releases = 0;
 };
 
 namespace {
+
+std::shared_ptr<ReleaseLogs>& latest_logs() {
+  static auto* const logs = new std::shared_ptr<ReleaseLogs>;
+  return *logs;
+}
 
 // Each block has its own shared memory at the same addresses.
 std::pair<uintptr_t, uint32_t> place(const Thread& thread, uintptr_t address) {
@@ -101,10 +107,13 @@ Acquired all_acquired(const Thread& thread) {
   return all;
 }
 
-const std::shared_ptr<ReleaseLogs>& release_logs_of(Grid& grid) {
-  if (!grid.release_logs) grid.release_logs = std::make_shared<ReleaseLogs>();
-  return grid.release_logs;
+std::shared_ptr<ReleaseLogs> logs_of_earlier_grids() {
+  constexpr size_t kMostReleases = 1 << 17;  // or a long queue of kernels would keep all of theirs
+  if (latest_logs() && latest_logs()->releases > kMostReleases) forget_releases();
+  return latest_logs();
 }
+
+void forget_releases() { latest_logs().reset(); }
 
 void fence(Thread& thread, bool reaches_other_blocks) {
   auto& fences = thread.block->fences;
@@ -128,7 +137,10 @@ void acquire(Thread& thread, uintptr_t address) {
 void release(Thread& thread, uintptr_t address) {
   const Block& block = *thread.block;
   if (!block.fences) return;
-  ReleaseLog& log = release_logs_of(*block.grid)->by_place[place(thread, address)];
+  auto& logs = block.grid->release_logs;
+  if (!logs) latest_logs() = logs = std::make_shared<ReleaseLogs>();
+  ++logs->releases;
+  ReleaseLog& log = logs->by_place[place(thread, address)];
   const Outlook outlook = outlook_of(thread);
   log.by_block[block.serial].push_back({log.length, outlook, block.fences});
   for (size_t rank = 0; block.team && rank < block.team->blocks.size(); ++rank) {

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "clocks.hpp"
@@ -15,7 +16,6 @@
 
 namespace lab::emu {
 
-struct Grid;
 struct Thread;
 struct ReleaseLog;
 struct ReleaseLogs;
@@ -46,7 +46,11 @@ struct LogPrefix {
 using Acquired = std::vector<LogPrefix>;
 void merge(Acquired& into, const Acquired& from);
 Acquired all_acquired(const Thread& thread);  // by itself, or by its block
-const std::shared_ptr<ReleaseLogs>& release_logs_of(Grid& grid);
+
+// A lock or a ticket also works between kernels, so a grid goes on with the logs of those that it
+// may be running beside. Null if there are none.
+std::shared_ptr<ReleaseLogs> logs_of_earlier_grids();
+void forget_releases();
 
 void fence(Thread& thread, bool reaches_other_blocks);
 void acquire(Thread& thread, uintptr_t address);

@@ -9,6 +9,7 @@ Hindsight::Hindsight(const Thread& thread)
       sync_clock_(thread.block->grid->sync_clock),
       outlook_(outlook_of(thread)),
       acquired_(all_acquired(thread)),
+      logs_(thread.block->grid->release_logs),
       threads_(thread.block->team ? thread.block->team->threads : 0) {
   if (!thread.block->team) return;
   for (const Block* block : thread.block->team->blocks) cluster_.push_back(block->serial);

@@ -1,5 +1,4 @@
-// Which accesses of its own grid came before one step of a thread. It can be asked once that grid
-// is over, as long as the grid's release logs are kept.
+// Which accesses of its own grid came before one step of a thread, to ask once that grid is over.
 #pragma once
 
 #include "knowledge.hpp"
@@ -15,7 +14,8 @@ class Hindsight {
   uint32_t block_, sync_clock_;
   Outlook outlook_;
   Acquired acquired_;
-  std::vector<uint32_t> cluster_;  // its blocks' serials, by rank
+  std::shared_ptr<ReleaseLogs> logs_;  // which that points into
+  std::vector<uint32_t> cluster_;      // its blocks' serials, by rank
   size_t threads_;
 };
 

@@ -10,7 +10,6 @@
 namespace lab::emu {
 
 struct Part;
-struct ReleaseLogs;
 
 // A part runs in rounds, such as the turns of a loop, or a grid and then each of its tail launches.
 // A round follows the earlier ones of its part, and all that they started.
@@ -30,7 +29,6 @@ struct Part {
 
   // Only of a kernel's child: whether an access of its parent's came before the launch.
   std::function<bool(const Stamp&)> knows = {};
-  std::shared_ptr<ReleaseLogs> release_logs = {};  // which the whole family shares
 
   Nesting outer = {};
   size_t depth = 0;

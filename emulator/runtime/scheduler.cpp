@@ -242,7 +242,7 @@ cudaError_t run_grid(const Launch& launch, Operation operation) {
   operation.block = launch.block;
   Grid grid{&launch, &begin_operation(std::move(operation), launch.blocks()),
             options().checked && options().counters};
-  if (const auto& part = grid.operation->nesting.part) grid.release_logs = part->release_logs;
+  grid.release_logs = logs_of_earlier_grids();
   grid.settled = settled_at_start(*grid.operation);
   // With no hooks, a thread that spins on a volatile flag cannot be made to give way.
   grid.thread_schedule = options().checked ? options().schedule : 0;

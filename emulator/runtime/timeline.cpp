@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "handoffs.hpp"
 #include "memory.hpp"
 
 namespace lab::emu {
@@ -73,6 +74,7 @@ void clear_timeline() {
   latest() = {};
   last_found = nullptr;
   drop_all_stamps();
+  forget_releases();
 }
 
 uint3 unflatten(uint64_t index, dim3 extent) {
