@@ -19,8 +19,8 @@ __global__ void __launch_bounds__(kThreads, 1)
   int steps = (k + kDepth - 1) / kDepth;
   auto fetch = [&](int step) {
     if (step < steps) {
-      stages[step % kStages].fetch_a<kRagged>(a, m, k, step * kDepth);
-      stages[step % kStages].fetch_b<kRagged>(b, k, n, step * kDepth);
+      stages[step % kStages].template fetch_a<kRagged>(a, m, k, step * kDepth);
+      stages[step % kStages].template fetch_b<kRagged>(b, k, n, step * kDepth);
     }
     __pipeline_commit();  // even an empty group, since the waits count groups
   };

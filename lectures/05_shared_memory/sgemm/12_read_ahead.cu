@@ -18,8 +18,8 @@ __global__ void __launch_bounds__(kThreads, 1)
   // Past the end, repeat a tile and save a branch.
   auto within = [=](int start) { return kRagged ? start : min(start, k - kDepth); };
   for (int i = 0; i < kStages - 1; ++i) {
-    stages[i].fetch_a<kRagged>(a, m, k, within(i * kDepth));
-    stages[i].fetch_b<kRagged>(b, k, n, within(i * kDepth));
+    stages[i].template fetch_a<kRagged>(a, m, k, within(i * kDepth));
+    stages[i].template fetch_b<kRagged>(b, k, n, within(i * kDepth));
     __pipeline_commit();
   }
   __pipeline_wait_prior(kStages - 2);  // this thread's share of the first stage has landed
@@ -39,8 +39,8 @@ __global__ void __launch_bounds__(kThreads, 1)
       }
       patch.read(operands[(j + 1) % 2], stages[current], (j + 1) % kDepth);
       int ahead = within(start + (kStages - 1) * kDepth);
-      if (j == 1) stages[spent].fetch_b<kRagged>(b, k, n, ahead);
-      if (j == 2) stages[spent].fetch_a<kRagged>(a, m, k, ahead);
+      if (j == 1) stages[spent].template fetch_b<kRagged>(b, k, n, ahead);
+      if (j == 2) stages[spent].template fetch_a<kRagged>(a, m, k, ahead);
       if (j == 2) __pipeline_commit();
       patch.multiply(operands[j % 2]);
     }
