@@ -18,7 +18,6 @@ Words base_command(const Gpu& gpu) {
   return {gpu.nvcc,
           "-std=c++20",
           "-O3",
-          "--extended-lambda",
           "--expt-relaxed-constexpr",
           fmt::format("-gencode=arch=compute_{0},code=sm_{0}", gpu.architecture())};
 }
@@ -44,6 +43,9 @@ void choose_host_compiler(Command& command, const Needs& needs) {
     command.environment.emplace_back(wrapped, named);
 }
 
+// It brings in <functional>, which makes nvcc half as slow again, so it is the last resort.
+constexpr const char* kExtendedLambda = "--extended-lambda";
+
 // A program comes without its makefile, but nvcc's errors say which flag that would have had.
 struct Remedy {
   const char *complaint, *flag;
@@ -55,6 +57,7 @@ constexpr std::array kRemedies = std::to_array<Remedy>({
     {"undefined reference to `cublas", "-lcublas"},
     {"undefined reference to `curand", "-lcurand"},
     {"undefined reference to `cuTensorMap", "-lcuda"},
+    {"error", kExtendedLambda},
 });
 
 Outcome with_remedies(const std::function<Outcome(const Words& flags)>& attempt) {
@@ -152,6 +155,10 @@ Outcome check_with_nvcc(const fs::path& nvcc, NvccPass pass, const fs::path& inp
   Outcome outcome = with_remedies([&](const Words& flags) {
     Command remedied = command;
     append(remedied.words, flags);
+    // <cmath>'s Bessel functions and the like are a quarter of a small file's time. The emulator's
+    // compiler sees them, so a name that clashes with one is still found.
+    if (std::find(flags.begin(), flags.end(), kExtendedLambda) == flags.end())
+      append(remedied.words, {"-D", "_GLIBCXX_BITS_SPECFUN_H"});
     return run_captured(remedied, kCompilerLimits);
   });
   const fs::path listed = place.scratch / input.filename().replace_extension(".cpp1.d");
