@@ -169,13 +169,18 @@ void require_global_arguments(const Launch& launch, const std::string& name) {
   }
 }
 
+bool is_switched_on(const cudaLaunchConfig_t* given, cudaLaunchAttributeID id,
+                    int cudaLaunchAttributeValue::*flag) {
+  return given != nullptr &&
+         std::any_of(given->attrs, given->attrs + given->numAttrs,
+                     [&](const auto& one) { return one.id == id && one.val.*flag != 0; });
+}
+
 // An older card runs such a kernel after the last, like any other.
 bool is_dependent(const cudaLaunchConfig_t* given) {
-  return given != nullptr && card::is_hopper() &&
-         std::any_of(given->attrs, given->attrs + given->numAttrs, [](const auto& attribute) {
-           return attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
-                  attribute.val.programmaticStreamSerializationAllowed != 0;
-         });
+  return card::is_hopper() &&
+         is_switched_on(given, cudaLaunchAttributeProgrammaticStreamSerialization,
+                        &cudaLaunchAttributeValue::programmaticStreamSerializationAllowed);
 }
 
 Work launch_work(Kernel& kernel, const Configuration& configuration, const void* const* arguments,
@@ -336,10 +341,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* given, const void* ker
                                 void** arguments) {
   return api([&] {
     require(given != nullptr);
-    const bool cooperative =
-        std::any_of(given->attrs, given->attrs + given->numAttrs, [](const cudaLaunchAttribute& a) {
-          return a.id == cudaLaunchAttributeCooperative && a.val.cooperative != 0;
-        });
+    const bool cooperative = is_switched_on(given, cudaLaunchAttributeCooperative,
+                                            &cudaLaunchAttributeValue::cooperative);
     launch_kernel(
         kernel_at(kernel),
         {given->gridDim, given->blockDim, given->dynamicSmemBytes, given->stream, nullptr, given},

@@ -46,7 +46,8 @@ void await_earlier_kernels(Thread& thread) {
   if (!grid.launch->is_dependent || !options().checked) return;
   grid.waits_before_trigger |= !thread.has_triggered;
   if (std::exchange(thread.has_awaited, true)) return;
-  grid.awaits.push_back({thread.block->serial, grid.clock, thread.site->id, thread.id});
+  const uint32_t block = thread.block->serial;
+  grid.awaits[block].push_back({block, grid.clock, thread.site->id, thread.id});
 }
 
 void let_next_kernel_start(Thread& thread) { thread.has_triggered = true; }

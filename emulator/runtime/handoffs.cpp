@@ -37,7 +37,7 @@ struct ReleaseLog {
 
 struct ReleaseLogs {
   std::map<std::pair<uintptr_t, uint32_t>, ReleaseLog> by_place;
-  size_t releases = 0;
+  size_t releases = 0;  // since they were last thinned
 };
 
 namespace {
@@ -107,10 +107,15 @@ Acquired all_acquired(const Thread& thread) {
   return all;
 }
 
-std::shared_ptr<ReleaseLogs> logs_of_earlier_grids() {
-  constexpr size_t kMostReleases = 1 << 17;  // or a long queue of kernels would keep all of theirs
-  if (latest_logs() && latest_logs()->releases > kMostReleases) forget_releases();
-  return latest_logs();
+std::shared_ptr<ReleaseLogs> logs_of_earlier_grids() { return latest_logs(); }
+
+size_t recent_releases() { return latest_logs() ? latest_logs()->releases : 0; }
+
+void thin_releases(const Serials& kept) {
+  if (!latest_logs()) return;
+  latest_logs()->releases = 0;
+  for (auto& [place, log] : latest_logs()->by_place)
+    std::erase_if(log.by_block, [&](const auto& block) { return !kept.contains(block.first); });
 }
 
 void forget_releases() { latest_logs().reset(); }

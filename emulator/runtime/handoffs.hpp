@@ -50,6 +50,8 @@ Acquired all_acquired(const Thread& thread);  // by itself, or by its block
 // A lock or a ticket also works between kernels, so a grid goes on with the logs of those that it
 // may be running beside. Null if there are none.
 std::shared_ptr<ReleaseLogs> logs_of_earlier_grids();
+size_t recent_releases();
+void thin_releases(const Serials& kept);
 void forget_releases();
 
 void fence(Thread& thread, bool reaches_other_blocks);

@@ -178,6 +178,15 @@ void drop_all_stamps() {
   heap().stamped.clear();
 }
 
+Serials stamped_serials() {
+  Serials serials;
+  for (Allocation* allocation : heap().stamped) {
+    for (size_t at = 0; at < allocation->size; at += ShadowPage::kBytes)
+      allocation->shadow.page(at).list_serials(serials);
+  }
+  return serials;
+}
+
 void name_allocation(const void* base, const std::string& name, size_t element_size) {
   const auto lock = lock_emulator();
   if (Allocation* allocation = allocation_near(base)) {

@@ -95,5 +95,6 @@ inline Shadow& stamped_shadow(Allocation& allocation) {
 }
 void forget_stamped(const Allocation& allocation);  // before its record is destroyed
 void drop_all_stamps();
+Serials stamped_serials();
 
 }  // namespace lab::emu

@@ -58,15 +58,20 @@ bool ordered_by_a_flag_too(const Stamp& earlier, const Accessor& who) {
          (who.thread != nullptr && was_handed_over(earlier, *who.thread));
 }
 
-// One thread may wait for the last kernel, and pass that on. The search is long when it fails, and
-// one race is enough to report, so the rest of that grid is then let be.
+// One thread may wait for the last kernel, and pass that on.
 bool follows_an_await(const Accessor& who) {
-  Grid& grid = *who.thread->block->grid;
-  who.thread->has_awaited =
-      std::any_of(grid.awaits.rbegin(), grid.awaits.rend(),
-                  [&](const Stamp& await) { return ordered_by_a_flag_too(await, who); });
-  if (!who.thread->has_awaited) grid.settled = UINT64_MAX;
-  return who.thread->has_awaited;
+  const Thread& thread = *who.thread;
+  const Grid& grid = *thread.block->grid;
+  const auto follows_one_in = [&](const auto& block) {
+    return std::any_of(block.second.begin(), block.second.end(),
+                       [&](const Stamp& await) { return ordered_by_a_flag_too(await, who); });
+  };
+  const bool hears_other_blocks =
+      who.has_team || grid.sync_clock != 0 || !all_acquired(thread).empty();
+  const auto [first, last] = hears_other_blocks ? std::pair(grid.awaits.begin(), grid.awaits.end())
+                                                : grid.awaits.equal_range(who.stamp.block);
+  return thread.has_awaited =
+             std::any_of(std::reverse_iterator(last), std::reverse_iterator(first), follows_one_in);
 }
 
 bool ordered(const Stamp& earlier, const Accessor& who) {
@@ -152,6 +157,9 @@ std::string advice_for(const Stamp& a, const Stamp& b, bool loses_update) {
 
 void report(const Conflict& conflict) {
   Stamp a = conflict.earlier, b = conflict.later;
+  // The search for an await is long when it fails, and one such race is enough for a launch.
+  if (current != nullptr && runs_ahead_of(*current, operation_of(a.block)))
+    current->block->grid->settled = UINT64_MAX;
   if (conflict.array->is_shared && hopper::explain_race(a, b, *conflict.array, conflict.address))
     return;
   if (repeat_finding("race", &site_by_id(a.site), &site_by_id(b.site))) return;

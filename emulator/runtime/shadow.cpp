@@ -4,6 +4,15 @@
 
 namespace lab::emu {
 
+void ShadowPage::list_serials(Serials& serials) const {
+  for (const auto& stamps : stamps_) {
+    uint32_t last = 0;
+    for (size_t i = 0; stamps && i < kBytes >> shift_; ++i) {
+      if (stamps[i].block != last) serials.insert(last = stamps[i].block);
+    }
+  }
+}
+
 void ShadowPage::split() {
   const size_t cells = kBytes >> --shift_;
   for (auto& coarse : stamps_) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace lab::emu {
@@ -15,6 +16,8 @@ struct Stamp {
   uint32_t site : 22;
   uint32_t thread : 10;
 };
+
+using Serials = std::set<uint32_t>;
 
 // Two readers are enough: a writer is at most one of them, so it races with the other.
 enum Role { kWriter, kReader, kOtherReader, kAtomic, kOtherAtomic, kRoleCount };
@@ -39,6 +42,7 @@ class ShadowPage {
   }
 
   void wipe();
+  void list_serials(Serials& serials) const;
 
  private:
   void split();

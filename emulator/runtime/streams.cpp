@@ -18,7 +18,7 @@
 namespace lab::emu {
 namespace {
 
-constexpr size_t kLongestQueue = 4096, kLongestTimeline = 4 * kLongestQueue;
+constexpr size_t kLongestQueue = 4096;
 constexpr size_t kMostRetiredStreams = 256;
 constexpr size_t kMostHeldBytes = size_t{32} << 20;
 
@@ -64,6 +64,10 @@ Stream& default_stream(bool legacy) {
 void forget_the_past() {
   clear_timeline();
   state().host_operation = nullptr;
+}
+
+void thin_the_past() {
+  if (thin_timeline()) state().host_operation = nullptr;
 }
 
 // The first few queued operations settle it in nearly every program; a long queue is let be.
@@ -181,8 +185,7 @@ void forbid_during_strict_capture() {
 
 void limit_queue() {
   if (state().queue.size() >= kLongestQueue) wait_for_everything();
-  // One operation that nothing waits for would otherwise keep the whole past alive.
-  if (timeline_length() >= kLongestTimeline) forget_the_past();
+  thin_the_past();
 }
 
 void limit_held_memory() {
@@ -230,7 +233,7 @@ void enqueue_at(size_t stream, const VectorClock& clock, Work work, uint64_t set
 
 void run_within(const Operation& operation, const Work& work, const Nesting& nesting) {
   state().is_in_part = nesting.part != nullptr;
-  if (running_alone() || timeline_length() >= kLongestTimeline) forget_the_past();
+  running_alone() ? forget_the_past() : thin_the_past();
   Operation part = operation;
   part.name = work.name;
   part.nesting = nesting;
@@ -254,7 +257,7 @@ void wait_for(const VectorClock& clock) {
     state().alone = !next.operation.settled && follows_whole_timeline(next.operation) &&
                     precedes_the_queue(next.operation);
     state().is_in_part = false;
-    if (state().alone) forget_the_past();
+    state().alone ? forget_the_past() : thin_the_past();
     if (sticky_error() == cudaSuccess) next.run(next.operation);
     state().milliseconds += 0.01;
   }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -151,7 +152,7 @@ struct Grid {
   std::shared_ptr<ReleaseLogs> release_logs = {};
   // See dependent_launches.hpp.
   uint64_t settled = 0;
-  std::vector<Stamp> awaits = {};
+  std::map<uint32_t, std::vector<Stamp>> awaits = {};  // by block
   bool waits_before_trigger = false;
   std::vector<Departure> departures = {};
   std::vector<SharedUse> shared_uses = {};  // by SharedArray::index

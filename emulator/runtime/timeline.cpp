@@ -20,6 +20,7 @@ VectorClock& latest() {
 }
 
 const Operation* last_found = nullptr;
+size_t serials_last_kept = 0;
 
 std::string coordinates(uint64_t index, dim3 extent) {
   if (extent.y == 1 && extent.z == 1) return std::to_string(index);
@@ -65,8 +66,6 @@ const Operation& operation_of(uint32_t serial) {
   return *last_found;
 }
 
-size_t timeline_length() { return operations().size(); }
-
 bool follows_whole_timeline(const Operation& operation) { return operation.clock.covers(latest()); }
 
 void clear_timeline() {
@@ -75,6 +74,27 @@ void clear_timeline() {
   last_found = nullptr;
   drop_all_stamps();
   forget_releases();
+  serials_last_kept = 0;
+}
+
+bool thin_timeline() {
+  constexpr size_t kFewOperations = 1 << 14, kFewReleases = 1 << 17;
+  auto& all = operations();
+  if (all.size() < kFewOperations + 2 * serials_last_kept &&
+      recent_releases() < kFewReleases + serials_last_kept) {
+    return false;
+  }
+  const Serials kept = stamped_serials();
+  const auto is_unnamed = [&](const Operation& operation) {
+    const auto serial = kept.lower_bound(operation.first_serial);
+    return serial == kept.end() || !operation.owns(*serial);
+  };
+  // The last one stays, since the numbering goes on from it.
+  all.erase(std::remove_if(all.begin(), all.end() - 1, is_unnamed), all.end() - 1);
+  thin_releases(kept);
+  last_found = nullptr;
+  serials_last_kept = kept.size();
+  return true;
 }
 
 uint3 unflatten(uint64_t index, dim3 extent) {

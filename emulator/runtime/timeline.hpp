@@ -50,10 +50,12 @@ struct Operation {
 // Gives an operation its serial numbers, and keeps it for as long as stamps can name it.
 const Operation& begin_operation(Operation operation, uint64_t serials);
 const Operation& operation_of(uint32_t serial);
-size_t timeline_length();
 bool follows_whole_timeline(const Operation& operation);
 // For when everything that ever ran is ordered before everything still to come.
 void clear_timeline();
+// One operation that nothing waits for would keep the whole past alive. So from time to time this
+// drops what no stamp names any more, and says whether it did. No grid may be running.
+bool thin_timeline();
 
 uint3 unflatten(uint64_t index, dim3 extent);
 // "thread 3 of block (1, 0)", or the operation's name if it is no kernel.

@@ -23,6 +23,13 @@ __global__ void only_one_waits(float* x) {
   if (threadIdx.x == 32) x[2] = x[0];  // FAULT race
 }
 
+// A write of the bytes that are there already is harmless, and excuses nothing after it.
+__global__ void after_equal_bytes(float* x) {
+  x[0] = 0;
+  x[2] = x[1];
+  x[1] = 7;  // FAULT race
+}
+
 __global__ void lets_the_next_in() {
   cudaTriggerProgrammaticLaunchCompletion();
   cudaGridDependencySynchronize();
@@ -33,7 +40,7 @@ __global__ void in_a_graph(float* x) { x[2] = x[0]; }  // FAULT race
 
 int main() {
   float* x = device_floats(3);
-  for (const auto kernel : {reads_first, writes_first, only_one_waits, two_behind}) {
+  for (const auto kernel : {after_equal_bytes, reads_first, writes_first, only_one_waits, two_behind}) {
     produce<<<1, 1>>>(x);
     if (kernel == two_behind) launch_early(nullptr, lets_the_next_in, 1);
     launch_early(nullptr, kernel, kernel == only_one_waits ? 64 : 1, x);
