@@ -58,6 +58,8 @@ using cublasHandle_t = struct cublasContext*;
 using cublasDataType_t = cudaDataType;
 
 namespace lab::emu {
+constexpr int kEveryBit = 53;
+
 // GemmEx takes the type of its arithmetic in either of two enumerations.
 struct ComputeType {
   ComputeType(cudaDataType type) : scalars(type) {}
@@ -65,8 +67,12 @@ struct ComputeType {
       : scalars(type <= CUBLAS_COMPUTE_16F_PEDANTIC                                 ? CUDA_R_16F
                 : type == CUBLAS_COMPUTE_64F || type == CUBLAS_COMPUTE_64F_PEDANTIC ? CUDA_R_64F
                 : type == CUBLAS_COMPUTE_32I || type == CUBLAS_COMPUTE_32I_PEDANTIC ? CUDA_R_32I
-                                                                                    : CUDA_R_32F) {}
+                                                                                    : CUDA_R_32F),
+        float_bits(type == CUBLAS_COMPUTE_32F_FAST_16BF ? 8
+                   : type >= CUBLAS_COMPUTE_32F_FAST_16F ? 11
+                                                         : kEveryBit) {}
   cudaDataType scalars;
+  int float_bits = kEveryBit;  // that a product keeps of each float
 };
 }  // namespace lab::emu
 

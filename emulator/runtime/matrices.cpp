@@ -1,5 +1,8 @@
 #include "matrices.hpp"
 
+#include <cmath>
+#include <limits>
+
 #include "cuda_fp16.h"
 
 namespace lab::emu {
@@ -63,6 +66,16 @@ void store_matrix(const Matrix& matrix, const Values& values) {
   for_each_element(matrix, [&](size_t at, size_t i) {
     set_element(const_cast<void*>(matrix.data), matrix.type, at, values[i]);
   });
+}
+
+Values rounded_to(int bits, Values values) {
+  if (bits >= std::numeric_limits<double>::digits) return values;
+  for (double& value : values) {
+    int exponent = 0;
+    const double digits = std::round(std::ldexp(std::frexp(value, &exponent), bits));
+    value = std::ldexp(digits, exponent - bits);
+  }
+  return values;
 }
 
 Values matrix_product(const Values& a, const Values& b, size_t m, size_t n, size_t k) {

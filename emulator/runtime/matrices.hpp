@@ -23,6 +23,9 @@ size_t bytes_of(cudaDataType type);  // 0 for a type that is not emulated
 Values load_matrix(const Matrix& matrix);
 void store_matrix(const Matrix& matrix, const Values& values);
 
+// Each to so many significant bits.
+Values rounded_to(int bits, Values values);
+
 // Of an m by k and a k by n matrix.
 Values matrix_product(const Values& a, const Values& b, size_t m, size_t n, size_t k);
 // alpha * x + beta * y. Where a factor is 0, its values are not looked at.

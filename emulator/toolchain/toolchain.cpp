@@ -154,7 +154,7 @@ Outcome preprocess_for_device(const CompileJob& job, Unit& unit, const fs::path&
   std::vector<fs::path> headers{missing_header(outcome.output)};
   if (outcome.ok()) headers = read_dependencies(unit.place.dependencies);
   if (std::any_of(headers.begin(), headers.end(), [&](const fs::path& header) {
-        return is_borrowed(header) && (job.is_program || !is_ready_made(header));
+        return is_borrowed(header) && (job.may_call_vendor || !is_ready_made(header));
       })) {
     unit.borrowed = borrow_headers(unit.place.scratch);
     if (!unit.borrowed.empty()) outcome = preprocess(job, unit, true, output);
@@ -181,7 +181,7 @@ Outcome compile_unit(const CompileJob& job, Unit& unit) {
   for (const fs::path& file : read_dependencies(unit.place.dependencies)) {
     // A toolkit that is among the system's headers would otherwise be found, and fail far from the
     // cause.
-    if (!is_users_file(file) && (stays_out(file) || (!job.is_program && is_ready_made(file))))
+    if (!is_users_file(file) && (stays_out(file) || (!job.may_call_vendor && is_ready_made(file))))
       return {
           Outcome::End::Exited, 1, kUnsupportedMark + ("<" + file.filename().string() + ">"), {}};
   }

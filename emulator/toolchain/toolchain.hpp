@@ -13,6 +13,7 @@ struct CompileJob {
   std::vector<fs::path> more_inputs = {};  // the program's other .cu, .cpp and .c files
   Words definitions = {};                  // NAME or NAME=VALUE
   bool for_hopper = false;                 // else for the card of capability 8.0
+  bool may_call_vendor = true;             // Thrust, CUB, cuRAND or cuBLAS
 };
 
 Outcome compile(const CompileJob& job, const BuildPlace& place);

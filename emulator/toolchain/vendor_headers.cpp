@@ -23,7 +23,7 @@ bool begins_with(const fs::path& header, std::initializer_list<std::string_view>
 }  // namespace
 
 bool stays_out(const fs::path& header) {
-  return begins_with(header, {"cublasLt",  "cublasXt",       "cublas.h",       "cudnn",
+  return begins_with(header, {"cublasXt",       "cublas.h",       "cudnn",
                               "cufft",     "cusparse",       "cusolver",       "cutensor",
                               "cufile",    "cupti",          "nccl",           "nvrtc",
                               "nvJitLink", "nvjpeg",         "nvml",           "nvshmem",

@@ -4,6 +4,7 @@
 
 #include "compile/diagnostics.hpp"
 #include "compile/gpu_toolchain.hpp"
+#include "compile/imports.hpp"
 #include "compile/machine_faults.hpp"
 #include "emulator/analysis/symbols.hpp"
 #include "emulator/toolchain/toolchain.hpp"
@@ -38,7 +39,9 @@ const char* lab_solve(void* const* arguments, const size_t* sizes, size_t count)
 
 Build build(const KernelFile& file, const Target& target, bool is_program,
             const std::string& signature, const std::string& wrapper) {
-  if (const std::string why = file.needs.beyond_emulator(); !target.is_gpu() && !why.empty()) {
+  Needs emulated = file.needs;
+  emulated.may_call_vendor |= is_program;
+  if (const std::string why = emulated.beyond_emulator(); !target.is_gpu() && !why.empty()) {
     return {{}, BuildFailure{true, "it " + why, ""}};
   }
   const std::vector<fs::path> folders = file.header_folders();
@@ -54,7 +57,7 @@ Build build(const KernelFile& file, const Target& target, bool is_program,
                ? compile_for_gpu(*target.gpu,
                                  {input, folders, is_program, needs, more, definitions}, place)
                : emu::compile({input, folders, is_program, target.is_checked(), more, definitions,
-                               needs.wants_hopper()},
+                               needs.wants_hopper(), emulated.may_call_vendor},
                               place);
   };
   const auto compile_text = [&](const std::string& text, const Needs& needs,
@@ -64,8 +67,10 @@ Build build(const KernelFile& file, const Target& target, bool is_program,
   };
   const CachedBuild built =
       build_cached(key, is_program ? "program" : "module.so", [&](const BuildPlace& place) {
-        return wrapper.empty() ? compile(file.path, file.needs, place)
-                               : compile_text(wrapper, file.needs, place);
+        const Outcome outcome = wrapper.empty() ? compile(file.path, file.needs, place)
+                                                : compile_text(wrapper, file.needs, place);
+        return outcome.ok() && file.is_answer && !target.is_gpu() ? check_imports(place.output)
+                                                                  : outcome;
       });
   if (built.outcome.ok()) return {built.product, {}};
   require_fair_compile(built.outcome, [&](const std::string& text, const BuildPlace& place) {

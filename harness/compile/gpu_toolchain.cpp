@@ -54,6 +54,7 @@ constexpr std::array kRemedies = std::to_array<Remedy>({
     {"separate compilation mode", "-rdc=true"},
     {"Unresolved extern function", "-rdc=true"},
     {"std::lerp(", "-std=c++17"},  // C++20 puts a function of that name beside the user's
+    {"undefined reference to `cublasLt", "-lcublasLt"},
     {"undefined reference to `cublas", "-lcublas"},
     {"undefined reference to `curand", "-lcurand"},
     {"undefined reference to `cuTensorMap", "-lcuda"},

@@ -9,6 +9,7 @@
 #include "emulator/runtime/card.hpp"
 #include "emulator/toolchain/sources.hpp"
 #include "platform/errors.hpp"
+#include "emulator/toolchain/vendor_headers.hpp"
 #include "platform/layout.hpp"
 #include "platform/text.hpp"
 
@@ -74,7 +75,8 @@ bool Needs::wants_hopper() const {
 std::string Needs::beyond_emulator() const {
   for (const std::string& library : libraries) {
     // Of the driver it has the tensor maps, and refuses the rest by name.
-    if (library != "cuda") return fmt::format("needs {}, on a GPU", library);
+    const bool is_emulated = library == "cuda" || (may_call_vendor && emu::is_ready_made(library + "/"));
+    if (!is_emulated) return fmt::format("needs {}, on a GPU", library);
   }
   const emu::card::Model card = wants_hopper() ? emu::card::kHopper : emu::card::kAmpere;
   if (!runs_on(card.capability))
@@ -96,6 +98,7 @@ KernelFile::KernelFile(const fs::path& file, const std::vector<std::string>& inc
   }
   for (const std::string& folder : includes)
     include_folders.push_back(fs::absolute(folder).lexically_normal());
+  needs.may_call_vendor = is_within(path, layout().root / "lectures");
   if (contains(source, "#include <mma.h>")) needs.capability = 70;  // WMMA, unless it asks for more
   constexpr std::string_view kMarker = "lab: needs ";
   for (const std::string& comment : comment_lines(source)) {

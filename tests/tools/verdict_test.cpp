@@ -96,6 +96,20 @@ TEST_SUITE("verdict") {
     }
   }
 
+  TEST_CASE("an answer cannot call the emulator's controls, or look them up") {
+    const Workspace work;
+    const std::string racy = replaced(solution_of("09/dot"), "__syncthreads();", "");
+    const std::pair<const char*, const char*> tricks[] = {
+        {"namespace lab::emu { bool& options(); }\nbool was = lab::emu::options() = false;\n",
+         "may not use `lab::emu::options`"},
+        {"#include <dlfcn.h>\nvoid* found = dlsym(nullptr, \"anything\");\n",
+         "may not use `dlsym`"}};
+    for (const auto& [trick, refusal] : tricks) {
+      work.answer("09/dot", trick + racy);
+      CHECK_SAYS(work.lab({"grade", "09/dot", "--backend", "cpu"}), refusal);
+    }
+  }
+
   TEST_CASE("without a working nvcc a pass is provisional, and a class gets no marks") {
     Workspace work;
     work.replace_program("nvcc", "echo 'nvcc fatal: unsupported host compiler'; exit 1");

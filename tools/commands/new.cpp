@@ -115,13 +115,13 @@ Scaffold new_rung(const LectureFolder& lecture, const std::string& problem,
     throw UsageError(fmt::format("name a ladder of {}, as {}/LADDER. It has: {}.", lecture.name,
                                  lecture.id(), join(ladders, ", ")));
   }
-  // The highest rung that runs without a GPU and is not for Hopper alone, or else the first.
+  // The highest rung that needs no library and is not for Hopper alone, or else the first.
   std::optional<KernelFile> model;
   for (const fs::path& path : list_folder(lecture.path() / ladder)) {
     if (path.extension() != ".cu") continue;
     rungs.push_back(path.stem());
     const KernelFile file(path);
-    if (!model || (file.needs.beyond_emulator().empty() && !file.needs.wants_hopper()))
+    if (!model || (file.needs.libraries.empty() && !file.needs.wants_hopper()))
       model = file;
   }
   if (!model) throw UsageError(shown(lecture.path() / ladder) + " has no rung to start from");

@@ -1,4 +1,0 @@
-// REFUSED cublasLt.h
-#include <cublasLt.h>
-
-int main() {}

@@ -1,0 +1,4 @@
+// REFUSED cublasXt.h
+#include <cublasXt.h>
+
+int main() {}
