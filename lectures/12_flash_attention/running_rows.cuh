@@ -94,11 +94,16 @@ struct RunningRows {
     }
   }
 
+  // Over all four lanes that share this lane's row r.
+  __device__ float total_of_row(int r) const {
+    const float sum = total[r] + __shfl_xor_sync(0xffffffff, total[r], 1);
+    return sum + __shfl_xor_sync(0xffffffff, sum, 2);
+  }
+
   // After the last keys: stores the log-sum-exp of this lane's row r, and returns 1 / its total.
   __device__ float finish_row(const Attention<bf16>& a, int first_query, int r) const {
     int lane = threadIdx.x % 32, query = first_query + lane / 4 + 8 * r;
-    float sum = total[r] + __shfl_xor_sync(0xffffffff, total[r], 1);
-    sum += __shfl_xor_sync(0xffffffff, sum, 2);
+    const float sum = total_of_row(r);
     if (lane % 4 == 0 && query >= 0 && query < a.queries)
       a.lse[query] = (top[r] * kScale + __log2f(sum)) * 0.693147181F;
     return __fdividef(1, sum);

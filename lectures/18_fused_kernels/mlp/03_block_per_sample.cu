@@ -36,8 +36,8 @@ struct Neuron {
   }
 };
 
-__global__ void mlp_by_block(const float* x, const float* w1, const float* w2, const float* w3,
-                             float* out) {
+__device__ void forward(const float* x, const float* w1, const float* w2, const float* w3,
+                        float* out) {
   __shared__ __align__(16) float first[kFirst];
   __shared__ __align__(16) float second[kSecond];
   const Neuron<kIn, kFirst, float4> layer1(w1);
@@ -49,6 +49,11 @@ __global__ void mlp_by_block(const float* x, const float* w1, const float* w2, c
   layer2.apply(first, second, true);
   __syncthreads();  // likewise
   layer3.apply(second, out + blockIdx.x * size_t(kOut), false);
+}
+
+__global__ void mlp_by_block(const float* x, const float* w1, const float* w2, const float* w3,
+                             float* out) {
+  forward(x, w1, w2, w3, out);
 }
 
 void solve(const float* x, const float* w1, const float* w2, const float* w3, float* out,

@@ -16,6 +16,10 @@ __device__ inline float rest(float x) {
 }
 __device__ inline float2 rest(float2 v) { return {rest(v.x), rest(v.y)}; }
 
+__device__ inline float nearest_tf32(float x) {
+  return __uint_as_float((__float_as_uint(x) + 0x1000) & 0xffffe000);
+}
+
 // mma takes a lane's two columns of `a` for l % 4 and l % 4 + 4, and its two rows of `b` likewise.
 // A sum does not care how its terms are numbered, so a result can be fed straight back as `a`.
 __device__ inline void mma_tf32(Tile& sum, const Tile& a, float2 b) {

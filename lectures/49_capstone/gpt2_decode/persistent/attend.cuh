@@ -72,6 +72,7 @@ __device__ void attend_to_cache(Crew<kMostWarps>& crew, int layer, int head, int
     for (int i = 0, p = threadIdx.x; i < kEach; ++i, p += crew.threads) {
       if (p < pieces) keys[i] = stage[p], values[i] = stage[Loader::kHalf + p];
     }
+    crew.release_after_loads();
     if (first == seen.first) query = collect_eight(my_query, layer);
 
     float scores[kEach], most = top;
@@ -81,7 +82,7 @@ __device__ void attend_to_cache(Crew<kMostWarps>& crew, int layer, int head, int
       most = fmaxf(most, scores[i]);
     }
     most = float(top_of_block(crew, most));
-    crew.release_stage();
+    crew.release_after_meeting();
     const float shrink = exp2f(top - most);
     top = most, total *= shrink;
     for (float& sum : sums.values) sum *= shrink;

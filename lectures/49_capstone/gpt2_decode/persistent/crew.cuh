@@ -42,8 +42,16 @@ struct Crew {
 
   __device__ const uint4* await_stage() const { return shared.ring.await(at).pieces; }
 
-  // After a meeting, so that one warp can speak for all. The first has results to post.
-  __device__ void release_stage() {
+  // A stage is given back at one of these two moments. At the first, each thread speaks for itself.
+  __device__ void release_after_loads() {
+    if (!kReleasesEarly) return;
+    shared.ring.empty[at.slot].arrive();
+    at.advance();
+  }
+
+  // After a meeting, one warp can speak for all. The first has results to post.
+  __device__ void release_after_meeting() {
+    if (kReleasesEarly) return;
     if (warp == plan.model.heads - 1) shared.ring.release(at);
     at.advance();
   }

@@ -10,9 +10,9 @@ constexpr int kStages = 5;
 
 // A ring whose stages arrive in two halves. `full` is for the upper.
 struct Stages : lab::Ring<Stage, kStages> {
-  __device__ void init() {
+  __device__ void init(int releases) {
     if (threadIdx.x < kStages) half_full[threadIdx.x].init(1);
-    Ring::init(1);
+    Ring::init(releases);
   }
   __device__ const Stage& await(lab::Cursor<kStages> at) {
     half_full[at.slot].wait(at.parity);

@@ -70,6 +70,7 @@ __device__ Batch take_batch(Crew<kMostWarps>& crew, Kind kind, int top, int rows
   for (int i = 0; i < Batch::kEach; ++i) {
     if (4 * i + crew.team < strips) batch.weights[i] = mine[i * crew.threads];
   }
+  crew.release_after_loads();
   return batch;
 }
 
@@ -81,7 +82,7 @@ __device__ void finish_batch(Crew<kMostWarps>& crew, int layer, Kind kind, const
   add_and_halve<4>(sums, 4), add_and_halve<2>(sums, 2), add_and_halve<1>(sums, 1);
   crew.my_notes()[4 * crew.piece + crew.team] = sums[0];
   crew.meet();
-  crew.release_stage();
+  crew.release_after_meeting();
   if (crew.warp > 0) return;
   float sum = crew.sum_of_notes(crew.lane);  // lane s has strip s
   if (kind == Kind::Down) sum = sum_of_lanes<4>(sum);

@@ -1,0 +1,30 @@
+// Choose by the batch, and let a small one start before the kernel ahead of it is over.
+//
+// Half of rung 3's time is its launch. A dependent launch does that part beside the last kernel,
+// and then waits, before it touches any memory.
+// lab: needs sm_90a
+#include "warpgroups.cuh"
+
+namespace small {
+#include "03_block_per_sample.cu"
+}
+namespace large {
+#include "08_short_corrections.cu"
+}
+
+__global__ void mlp_early(const float* x, const float* w1, const float* w2, const float* w3,
+                          float* out) {
+  cudaTriggerProgrammaticLaunchCompletion();  // the next kernel may start, if it is such a one
+  cudaGridDependencySynchronize();            // the last is over, and its stores can be seen
+  small::forward(x, w1, w2, w3, out);
+}
+
+void solve(const float* x, const float* w1, const float* w2, const float* w3, float* out,
+           int batch) {
+  static const int one_wave = lab::resident_blocks(mlp_early, small::kThreads);
+  if (batch > one_wave) return large::solve(x, w1, w2, w3, out, batch);
+  cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{dim3(batch), dim3(small::kThreads), 0, nullptr, &early, 1};
+  lab::check(cudaLaunchKernelEx(&config, mlp_early, x, w1, w2, w3, out));
+}

@@ -1,0 +1,8 @@
+// Give each stage back as soon as its weights are in registers.
+//
+// Rung 3 does so after the step's barrier, which is just when its results are posted. So the next
+// weights are asked for at the worst moment, and the mail queues behind them. Now they travel while
+// the block waits for its input.
+// lab: needs sm_90a
+constexpr bool kReleasesEarly = true;
+#include "persistent/kernel.cuh"
