@@ -36,6 +36,8 @@ void note_visit(const Thread& thread, Block& owner, const Stamp& stamp);
 bool explain_race(const Stamp& earlier, const Stamp& later, const Array& array, uintptr_t address);
 // Whether a bulk store to that global address is still under way.
 bool is_being_stored(const Block& block, uintptr_t address);
+// For when all that has run is ordered before all that is to come.
+void forget_proxy_fences();
 // For an access to the part of a thread's stack that holds a running wgmma's accumulators.
 void check_accumulator(const Thread& thread, const Access& access);
 

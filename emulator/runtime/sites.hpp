@@ -62,6 +62,7 @@ struct Site {
   uint32_t branch = UINT32_MAX;  // its number among its kernel's branches, if it is one
   bool is_guess = false;         // a load whose value an atomic on the same place goes on to check
   bool is_async_copy = false;    // the write of a cp.async
+  bool is_bulk_copy = false;
   FlowGraph* graph = nullptr;
   std::vector<Site*> successors;
 

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "handoffs.hpp"
+#include "hopper.hpp"
 #include "memory.hpp"
 
 namespace lab::emu {
@@ -75,6 +76,7 @@ void clear_timeline() {
   last_found = nullptr;
   drop_all_stamps();
   forget_releases();
+  hopper::forget_proxy_fences();
 }
 
 uint3 unflatten(uint64_t index, dim3 extent) {

@@ -56,6 +56,16 @@ __device__ inline void load(void* to, const void* from, int bytes, uint64_t& bar
       : "memory");
 }
 
+// By one thread, once: `from[0]`, by way of a bulk copy.
+__device__ inline int fetch_first(const int* from) {
+  __shared__ alignas(16) int piece[4];
+  __shared__ uint64_t landed;
+  init(landed, 1);
+  expect(landed, sizeof piece), load(piece, from, sizeof piece, landed);
+  wait(landed, 0);
+  return piece[0];
+}
+
 __device__ inline void store(void* to, const void* from, int bytes) {
   asm volatile(
       "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2; cp.async.bulk.commit_group;" ::

@@ -9,43 +9,12 @@
 #include "emulator/runtime/registered_memory.hpp"
 #include "emulator/runtime/scheduler.hpp"
 #include "emulator/runtime/shared_layout.hpp"
+#include "proxy_fences.hpp"
 
 namespace lab::emu::hopper {
 namespace {
 
 constexpr size_t kPieceBytes = 16;
-
-// Whether a proxy fence comes after the write and before the thread's next step. The writer's own
-// is the usual one, but any thread's will do that is ordered between the two.
-bool is_fenced(const Stamp& write, const Thread& thread) {
-  Cluster& cluster = cluster_of(*thread.block);
-  const Block& block = *cluster.block_of(write);
-  const std::vector<uint32_t>& own = state_of(block.threads[write.thread]).proxy_fences;
-  const auto next = std::upper_bound(own.begin(), own.end(), write.clock);
-  if (next != own.end() && comes_before({write.block, *next, 0, write.thread}, thread)) return true;
-  for (auto fence = cluster.proxy_fences.rbegin();
-       fence != cluster.proxy_fences.rend() && fence->stamp.clock > write.clock; ++fence) {
-    const bool follows_write =
-        (fence->stamp.block == write.block && fence->outlook.has_seen(write.thread, write.clock)) ||
-        cluster.includes(fence->outlook.seen, write);
-    if (follows_write && comes_before(fence->stamp, thread)) return true;
-  }
-  return false;
-}
-
-void report_missing_fence(const Thread& thread, const Stamp& write, const Spot& spot,
-                          const std::string& reader) {
-  report_at(thread,
-            {"race",
-             "race on " + spot.describe() + ": " + reader +
-                 " reads it with no proxy fence after the write",
-             "The copy engine and the tensor cores reach shared memory by a path of their own, "
-             "which a barrier alone does not order, so they may get the old bytes. Let each writer "
-             "run fence.proxy.async after its stores and before the barrier.",
-             {{&site_by_id(write.site), describe(write), "writes"}},
-             spot.array->name},
-            "starts " + reader + " at");
-}
 
 void report_unset_source(const Thread& thread, const Array& array, uintptr_t address,
                          const std::string& reader, const char* advice) {
@@ -86,6 +55,8 @@ void begin_access(Thread& thread, uint32_t ticket, const Spot& spot, size_t size
   who.stamp.clock = Ticket::kMark | ticket;
   if (spot.owner != thread.block) note_visit(thread, *spot.owner, who.stamp);
   Shadow& shadow = shadow_of(view, *spot.owner);
+  if (kind != SiteKind::Read && thread.site->is_bulk_copy)
+    check_proxy_fence(thread, spot, size, kind, "a bulk copy");
   check_for_races(who, kind, view, shadow, address, size);
   if (kind != SiteKind::Read) shadow.mark(spot.offset, size, true);
 }
@@ -100,20 +71,7 @@ void check_source(Thread& thread, const Spot& spot, size_t size, const char* rea
         "Shared memory starts as garbage. Fill the whole tile and wait for it first; and check "
         "that both sides agree on its layout.");
   }
-  Stamp checked{};
-  for (size_t at = spot.offset; at < spot.offset + size;) {
-    const ShadowPage& page = shadow.page(at);
-    const Stamp* const writers = page.stamps(kWriter);
-    const Stamp write =
-        writers != nullptr ? writers[at % ShadowPage::kBytes >> page.shift()] : Stamp{};
-    // One that is not ordered at all has been reported as that.
-    if (write.block != 0 && !is_async(write) && std::memcmp(&write, &checked, sizeof write) != 0 &&
-        comes_before(write, thread) && !is_fenced(write, thread)) {
-      return report_missing_fence(thread, write, spot + (at - spot.offset), reader);
-    }
-    checked = write;
-    at += size_t{1} << page.shift();
-  }
+  check_proxy_fence(thread, spot, size, SiteKind::Read, reader);
 }
 
 Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t address, size_t size,
@@ -131,6 +89,8 @@ Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t addre
   Accessor who = Accessor::of(thread);
   who.stamp.site = site->id;
   Shadow& shadow = stamped_shadow(*allocation);
+  const bool is_starting = site == thread.site;
+  if (is_starting) check_proxy_fence(thread, *allocation, address, size, kind);
   check_for_races(who, kind, *allocation, shadow, address, size);
   for (size_t at = 0; kind != SiteKind::Write && at < size; at += kPieceBytes) {
     // A library that has no hooks may have filled memory that the host can touch.
@@ -150,15 +110,6 @@ Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t addre
 void note_swizzle(const Thread& thread, const Spot& tile, size_t width) {
   constexpr size_t kNone = 16, kLines = 8;
   if (width != kNone) note_shared_use(thread, *tile.array, tile.offset, kLines * width);
-}
-
-void run_proxy_fence(const ptx::Operands& operands) {
-  if (!options().checked || !operands.has("async") || operands.has("global")) return;
-  Thread& thread = operands.thread();
-  Cluster& cluster = cluster_of(*thread.block);
-  const Outlook outlook = outlook_of(thread);
-  state_of(thread).proxy_fences.push_back(outlook.clock);
-  cluster.proxy_fences.push_back({Accessor::of(thread).stamp, outlook});
 }
 
 }  // namespace lab::emu::hopper

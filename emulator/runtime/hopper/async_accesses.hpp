@@ -1,7 +1,6 @@
 // Checks what the copy engine and the tensor cores do to memory on a thread's behalf.
 #pragma once
 
-#include "emulator/runtime/ptx_operands.hpp"
 #include "shared_window.hpp"
 
 namespace lab::emu::hopper {
@@ -31,7 +30,5 @@ Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t addre
 
 // A swizzle goes by the address, so the array must start on a multiple of its pattern.
 void note_swizzle(const Thread& thread, const Spot& tile, size_t width);
-
-void run_proxy_fence(const ptx::Operands& operands);
 
 }  // namespace lab::emu::hopper

@@ -102,7 +102,7 @@ class BulkCopy {
                           : operands_.has("reduce") ? SiteKind::Atomic
                                                     : SiteKind::Write;
     settle_writes();
-    pass_site(thread_, operands_.pc(), kind);
+    pass_site(thread_, operands_.pc(), kind)->is_bulk_copy = true;
     stores ? store(kind) : spaces_[1] == "global" ? load() : copy_between_blocks();
   }
 

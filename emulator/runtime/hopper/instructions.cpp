@@ -5,6 +5,7 @@
 #include "emulator/runtime/dependent_launches.hpp"
 #include "emulator/runtime/meetings.hpp"
 #include "emulator/runtime/tensor_cores.hpp"
+#include "proxy_fences.hpp"
 #include "register_pool.hpp"
 
 namespace lab::emu::hopper {
