@@ -24,6 +24,10 @@ __device__ inline void init(uint64_t& barrier, int count) {
   asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared(&barrier)), "r"(count) : "memory");
 }
 
+__device__ inline void invalidate(uint64_t& barrier) {
+  asm volatile("mbarrier.inval.shared.b64 [%0];" ::"r"(shared(&barrier)) : "memory");
+}
+
 // By the whole block.
 __device__ inline void set_up(uint64_t& barrier, int count) {
   if (threadIdx.x == 0) init(barrier, count);

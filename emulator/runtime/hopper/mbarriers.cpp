@@ -2,7 +2,6 @@
 
 #include "cluster.hpp"
 #include "emulator/runtime/async_copies.hpp"
-#include "emulator/runtime/control.hpp"
 #include "emulator/runtime/races.hpp"
 
 namespace lab::emu::hopper {
@@ -180,8 +179,11 @@ void initialise(const ptx::Operands& operands) {
   std::memcpy(spot.bytes(), &kMbarrierMark, sizeof kMbarrierMark);
 
   Mbarrier& barrier = member_of(*spot.owner).mbarriers[spot.array->base + spot.offset];
+  note_set_up(barrier, thread, int(count));
   const size_t channel = barrier.channel;
+  MbarrierHistory history = std::move(barrier.history);
   barrier = Mbarrier();
+  barrier.history = std::move(history);
   barrier.channel = channel != 0 ? channel : cluster_of(*thread.block).new_channel();
   barrier.spot = spot;
   barrier.made = Accessor::of(thread).stamp;
@@ -201,42 +203,28 @@ Mbarrier& named_mbarrier(const ptx::Operands& operands, size_t argument) {
 }  // namespace
 
 Mbarrier& mbarrier_at(Thread& thread, const Spot& spot) {
-  const char* const advice =
-      "Let one thread call mbarrier.init, and then put __syncthreads() before any other uses it, "
-      "or the cluster's barrier if other blocks do.";
   auto& all = member_of(*spot.owner).mbarriers;
   const auto found = all.find(spot.array->base + spot.offset);
   if (found == all.end() || !found->second.is_valid) {
     stop_at(thread,
             {"uninitialized-read",
              spot.describe() + " is used as an mbarrier before it is one",
-             advice,
+             kSetUpOnce,
              {},
              spot.array->name},
             "uses it at");
   }
   Mbarrier& barrier = found->second;
-  const auto maker = [&] {
-    return Witness{&site_by_id(barrier.made.site), describe(barrier.made), "sets it up at"};
-  };
   if (std::memcmp(spot.bytes(), &kMbarrierMark, sizeof kMbarrierMark) != 0) {
     stop_at(thread,
             {"invalid-handle",
              barrier.name() + " has been overwritten",
              "Its eight bytes must be left alone while it is in use. Does a tile overlap it?",
-             {maker()},
+             {{&site_by_id(barrier.made.site), describe(barrier.made), "sets it up at"}},
              spot.array->name},
             "uses it at");
   }
-  if (options().checked && !comes_before(barrier.made, thread)) {
-    report_at(thread,
-              {"race",
-               "race on " + barrier.name() + ", which may not be set up yet",
-               advice,
-               {maker()},
-               spot.array->name},
-              "uses it at");
-  }
+  note_use(barrier, thread);
   return barrier;
 }
 
@@ -257,6 +245,7 @@ void run_mbarrier(const ptx::Operands& operands) {
     return operands.set(operands.scalar(0), arrive(named_mbarrier(operands, 1), operands));
   Mbarrier& barrier = named_mbarrier(operands, 0);
   if (operation == "inval") {
+    note_invalidation(barrier, thread);
     barrier.is_valid = false;
   } else if (operation == "expect_tx") {
     announce(barrier, thread, uint32_t(operands.input(1)));

@@ -6,6 +6,7 @@
 #include "emulator/runtime/knowledge.hpp"
 #include "emulator/runtime/ptx_arithmetic.hpp"
 #include "emulator/runtime/ptx_operands.hpp"
+#include "mbarrier_history.hpp"
 #include "shared_window.hpp"
 
 namespace lab::emu::hopper {
@@ -23,6 +24,7 @@ struct Delivery {
 struct Mbarrier {
   Spot spot{};
   Stamp made{};
+  MbarrierHistory history;
   bool is_valid = false;
   size_t channel = 0;
 
