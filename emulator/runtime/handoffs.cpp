@@ -31,6 +31,7 @@ struct ReleaseLog {
   };
 
   size_t length = 0;
+  bool is_global = false;  // its flag, and so presumably what that announces
   std::unordered_map<uint32_t, std::vector<Release>> by_block;
   std::vector<Inherited> inherited;  // what the releasing threads had acquired elsewhere
 };
@@ -62,7 +63,7 @@ bool released_in(const LogPrefix& prefix, const Stamp& earlier, bool same_block)
     if (release.position >= prefix.length || !release.fences) return false;
     return std::any_of(release.fences->rbegin(), release.fences->rend(), [&](const Fence& fence) {
       return ((same_block && release.threads == 0) || fence.reaches_other_blocks) &&
-             release.covers(fence, earlier) &&
+             (fence.covers_global || !prefix.log->is_global) && release.covers(fence, earlier) &&
              release.outlook.has_seen(fence.outlook.thread, fence.outlook.clock);
     });
   });
@@ -115,15 +116,25 @@ std::shared_ptr<ReleaseLogs> logs_of_earlier_grids() {
 
 void forget_releases() { latest_logs().reset(); }
 
-void fence(Thread& thread, bool reaches_other_blocks) {
-  auto& fences = thread.block->fences;
-  if (!fences) fences = std::make_shared<std::vector<Fence>>();
-  fences->push_back({outlook_of(thread), reaches_other_blocks});
-  summary().order_matters = thread.has_fenced = true;
-  thread.last_idle_atomic = nullptr;
+void acquire_fence(Thread& thread, bool reaches_other_blocks, bool covers_global) {
+  summary().order_matters = true;
+  if (covers_global && thread.block->team) hopper::acquire_relaxed_waits(thread);
   if (!reaches_other_blocks) return;
   merge(thread.acquired, thread.block->acquired);
   for (LogPrefix& prefix : thread.acquired) prefix.fenced_length = prefix.length;
+}
+
+void release_fence(Thread& thread, bool reaches_other_blocks, bool covers_global) {
+  auto& fences = thread.block->fences;
+  if (!fences) fences = std::make_shared<std::vector<Fence>>();
+  fences->push_back({outlook_of(thread), reaches_other_blocks, covers_global});
+  summary().order_matters = thread.has_fenced = true;
+  thread.last_idle_atomic = nullptr;
+}
+
+void fence(Thread& thread, bool reaches_other_blocks) {
+  acquire_fence(thread, reaches_other_blocks, true);
+  release_fence(thread, reaches_other_blocks, true);
 }
 
 void acquire(Thread& thread, uintptr_t address) {
@@ -141,6 +152,7 @@ void release(Thread& thread, uintptr_t address) {
   if (!logs) latest_logs() = logs = std::make_shared<ReleaseLogs>();
   ++logs->releases;
   ReleaseLog& log = logs->by_place[place(thread, address)];
+  log.is_global = is_global(address);
   const Outlook outlook = outlook_of(thread);
   log.by_block[block.serial].push_back({log.length, outlook, block.fences});
   for (size_t rank = 0; block.team && rank < block.team->blocks.size(); ++rank) {

@@ -35,6 +35,7 @@ Outlook outlook_of(const Thread& thread);
 struct Fence {
   Outlook outlook;
   bool reaches_other_blocks;
+  bool covers_global;  // memory, as well as shared
 };
 
 // The first `length` releases of a log.
@@ -53,6 +54,9 @@ std::shared_ptr<ReleaseLogs> logs_of_earlier_grids();
 void forget_releases();
 
 void fence(Thread& thread, bool reaches_other_blocks);
+// Its two halves: the one that comes after seeing a flag, and the one before setting it.
+void acquire_fence(Thread& thread, bool reaches_other_blocks, bool covers_global);
+void release_fence(Thread& thread, bool reaches_other_blocks, bool covers_global);
 void acquire(Thread& thread, uintptr_t address);
 void release(Thread& thread, uintptr_t address);
 enum class Receipt { Any, Fenced };

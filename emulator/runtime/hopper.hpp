@@ -32,6 +32,14 @@ RemoteArray remote_array_near(const Block& block, uintptr_t address);
 // Checks that `owner` is there for as long as the access that `thread` is making needs it.
 void note_visit(const Thread& thread, Block& owner, const Stamp& stamp);
 
+// For a thread whose block has a team: a fence makes good what its relaxed waits were told.
+void acquire_relaxed_waits(Thread& thread);
+// And whether fences for shared memory alone put an access to that address before its next step.
+bool is_published(const Stamp& earlier, const Thread& thread, uintptr_t address);
+
+// Reports a race that would be none but for a .relaxed.
+bool explain_relaxed_race(const Stamp& earlier, const Stamp& later, const Array& array,
+                          uintptr_t address);
 // Reports a race in shared memory if it has to do with asynchronous work or with a cluster.
 bool explain_race(const Stamp& earlier, const Stamp& later, const Array& array, uintptr_t address);
 // Whether a bulk store to that global address is still under way.

@@ -152,6 +152,7 @@ std::string advice_for(const Stamp& a, const Stamp& b, bool loses_update) {
 
 void report(const Conflict& conflict) {
   Stamp a = conflict.earlier, b = conflict.later;
+  if (hopper::explain_relaxed_race(a, b, *conflict.array, conflict.address)) return;
   if (conflict.array->is_shared && hopper::explain_race(a, b, *conflict.array, conflict.address))
     return;
   if (repeat_finding("race", &site_by_id(a.site), &site_by_id(b.site))) return;
@@ -245,7 +246,10 @@ class Cell {
   [[nodiscard]] const Stamp* unordered(Role role) const {
     if (!has(role)) return nullptr;
     const Stamp& stamp = page_.stamps(role)[index_];
-    return ordered(stamp, who_) ? nullptr : &stamp;
+    if (ordered(stamp, who_)) return nullptr;
+    const bool may_be_published = who_.has_team && array_.is_shared;
+    return may_be_published && hopper::is_published(stamp, *who_.thread, address_) ? nullptr
+                                                                                   : &stamp;
   }
 
   [[nodiscard]] Conflict conflict_with(const Stamp& earlier) const {

@@ -52,6 +52,44 @@ __device__ inline void wait(uint64_t& barrier, int parity) {
       : "memory");
 }
 
+__device__ inline void arrive_relaxed(uint64_t& barrier) {
+  asm volatile("mbarrier.arrive.relaxed.cta.shared.b64 _, [%0];" ::"r"(shared(&barrier))
+               : "memory");
+}
+
+__device__ inline void wait_relaxed(uint64_t& barrier, int parity) {
+  asm volatile(
+      "{ .reg .pred p; again: mbarrier.try_wait.parity.relaxed.cta.shared.b64 p, [%0], %1;"
+      "  @!p bra again; }" ::"r"(shared(&barrier)),
+      "r"(parity)
+      : "memory");
+}
+
+__device__ inline void arrive_relaxed_in(unsigned rank, uint64_t& barrier) {
+  asm volatile(
+      "{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;"
+      "  mbarrier.arrive.relaxed.cluster.shared::cluster.b64 _, [remote]; }" ::"r"(
+          shared(&barrier)),
+      "r"(rank)
+      : "memory");
+}
+
+__device__ inline void sync_cluster_relaxed() {
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+__device__ inline void set_up_fence() {
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+__device__ inline void release_shared() {
+  asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");
+}
+
+__device__ inline void acquire_shared() {
+  asm volatile("fence.acquire.sync_restrict::shared::cluster.cluster;" ::: "memory");
+}
+
 __device__ inline void load(void* to, const void* from, int bytes, uint64_t& barrier) {
   asm volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::

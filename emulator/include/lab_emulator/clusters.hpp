@@ -39,5 +39,5 @@ LAB_EXPORT unsigned __cluster_query_shared_rank(const void* pointer);
 
 LAB_EXPORT void __cluster_barrier_arrive();
 LAB_EXPORT void __cluster_barrier_wait();
-LAB_INLINE void __cluster_barrier_arrive_relaxed() { __cluster_barrier_arrive(); }
+LAB_EXPORT void __cluster_barrier_arrive_relaxed();
 LAB_INLINE void __threadfence_cluster() { __threadfence(); }

@@ -6,6 +6,7 @@
 #include "bulk_copies.hpp"
 #include "mbarriers.hpp"
 #include "named_barriers.hpp"
+#include "relaxed.hpp"
 #include "waits.hpp"
 #include "wgmma.hpp"
 
@@ -18,6 +19,7 @@ struct ThreadState {
   const Site *stale_wait = nullptr, *repeated_wait = nullptr;
   uint32_t cluster_arrivals = 0, cluster_waits = 0;
   std::vector<uint32_t> proxy_fences;  // their clocks
+  RelaxedState relaxed;
   BulkStores stores;
   Accumulators accumulators;
 };
@@ -28,8 +30,10 @@ struct Member {
   std::vector<int> registers;               // for each thread, by warp
   std::map<uintptr_t, Mbarrier> mbarriers;  // by the address that its own threads use
   std::array<NamedBarrier, 16> named_barriers;
-  std::unique_ptr<Mirror> mirror;         // unless it is alone
-  std::map<const Thread*, Stamp> visits;  // the last access to its memory for another block's sake
+  std::unique_ptr<Mirror> mirror;  // unless it is alone
+  // Each thread's last access to its memory for another block's sake, and last use of its
+  // mbarriers.
+  std::map<const Thread*, Stamp> visits, barrier_visits;
 };
 
 struct Cluster : Team {

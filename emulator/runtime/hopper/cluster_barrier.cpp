@@ -1,6 +1,7 @@
 #include "cluster_barrier.hpp"
 
 #include "cluster.hpp"
+#include "emulator/runtime/places.hpp"
 
 namespace lab::emu::hopper {
 namespace {
@@ -57,11 +58,16 @@ class ClusterWait final : public Wait {
 
 }  // namespace
 
-void arrive_at_cluster_barrier(Thread& thread) {
+void arrive_at_cluster_barrier(Thread& thread, uintptr_t pc, bool is_relaxed) {
   Cluster& cluster = cluster_of(*thread.block);
   ++state_of(thread).cluster_arrivals;
   ++cluster.arrivals;
-  cluster.gathered.add(thread);
+  if (is_relaxed) {
+    arrive_relaxed(cluster.gathered, thread, place_of(pc, thread.frame),
+                   cluster.blocks.size() == 1);
+  } else {
+    cluster.gathered.add(thread);
+  }
   cluster.note_progress();
 }
 

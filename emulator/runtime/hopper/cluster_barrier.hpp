@@ -5,7 +5,7 @@
 
 namespace lab::emu::hopper {
 
-void arrive_at_cluster_barrier(Thread& thread);
+void arrive_at_cluster_barrier(Thread& thread, uintptr_t pc, bool is_relaxed);
 void wait_at_cluster_barrier(Thread& thread, uintptr_t pc);
 
 }  // namespace lab::emu::hopper

@@ -12,8 +12,9 @@ namespace lab::emu::hopper {
 namespace {
 
 void run_cluster_barrier(const ptx::Operands& operands) {
-  operands.has("arrive") ? arrive_at_cluster_barrier(operands.thread())
-                         : wait_at_cluster_barrier(operands.thread(), operands.pc());
+  operands.has("arrive")
+      ? arrive_at_cluster_barrier(operands.thread(), operands.pc(), operands.has("relaxed"))
+      : wait_at_cluster_barrier(operands.thread(), operands.pc());
 }
 
 void run_griddepcontrol(const ptx::Operands& operands) {
@@ -60,10 +61,6 @@ void run_stmatrix(const ptx::Operands& operands) {
 // A cache policy changes speed, never values.
 void run_createpolicy(const ptx::Operands& operands) { operands.set(operands.scalar(0), 0); }
 
-// For what holds here anyway: a kernel starts after the last has ended, and the cluster's barrier
-// publishes an mbarrier whether it is relaxed or not.
-void do_nothing(const ptx::Operands&) {}
-
 void refuse_instruction(const ptx::Operands& operands) {
   refuse_on_ampere("the PTX instruction " + operands.instruction().name,
                    pass_site(operands.thread(), operands.pc(), SiteKind::WarpOperation));
@@ -89,7 +86,9 @@ constexpr std::array kFamilies = std::to_array<Family>({
     {"st.async.", run_async_store},
     {"red.async.", run_async_store},
     {"fence.proxy.", run_proxy_fence},
-    {"fence.mbarrier_init.", do_nothing},
+    {"fence.mbarrier_init.", run_set_up_fence},
+    {"fence.acquire.", run_half_fence, false},
+    {"fence.release.", run_half_fence, false},
     {"griddepcontrol.", run_griddepcontrol},
     {"wgmma.", run_wgmma},
     {"stmatrix.", run_stmatrix},

@@ -54,7 +54,13 @@ unsigned __cluster_query_shared_rank(const void* pointer) {
 }
 
 void __cluster_barrier_arrive() {
-  hopper::arrive_at_cluster_barrier(device_thread("the cluster's barrier", LAB_CALLER));
+  hopper::arrive_at_cluster_barrier(device_thread("the cluster's barrier", LAB_CALLER), LAB_CALLER,
+                                    false);
+}
+
+void __cluster_barrier_arrive_relaxed() {
+  hopper::arrive_at_cluster_barrier(device_thread("the cluster's barrier", LAB_CALLER), LAB_CALLER,
+                                    true);
 }
 
 void __cluster_barrier_wait() {

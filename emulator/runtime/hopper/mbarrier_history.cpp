@@ -33,7 +33,8 @@ void check_is_idle(const Mbarrier& barrier, const std::vector<Stamp>& uses, cons
   if (!barrier.deliveries.empty())
     return report({barrier.deliveries.front().site, "", "a copy that is under way starts at"});
   for (const Stamp& use : uses) {
-    if (use.block != 0 && !comes_before(use, thread)) return report(witness_of(use, "uses it at"));
+    if (use.block == 0 || comes_before_in(*barrier.spot.owner, use, thread)) continue;
+    if (!has_heard_of(thread, use, Layer::steps())) return report(witness_of(use, "uses it at"));
   }
 }
 
@@ -63,8 +64,16 @@ void note_use(Mbarrier& barrier, const Thread& thread) {
   Stamp& last = history.uses[cluster.entry(thread.block->rank, thread.id)];
   if (std::exchange(last, Accessor::of(thread).stamp).block != 0) return;
   for (const MbarrierHistory::SetUp& set_up : history.set_ups) {
-    if (comes_before(set_up.stamp, thread)) continue;
-    return report_race(barrier, thread, "uses it at", "may not be set up yet", kSetUpOnce,
+    if (comes_before_in(*barrier.spot.owner, set_up.stamp, thread) ||
+        has_heard_of(thread, set_up.stamp, Layer::set_ups())) {
+      continue;
+    }
+    const char* const advice =
+        has_heard_of(thread, set_up.stamp, Layer::steps())
+            ? "Only a .relaxed arrival or wait lies between. Let the thread that calls "
+              "mbarrier.init run fence.mbarrier_init.release.cluster before it arrives."
+            : kSetUpOnce;
+    return report_race(barrier, thread, "uses it at", "may not be set up yet", advice,
                        witness_of(set_up.stamp, "sets it up at"));
   }
 }

@@ -39,8 +39,12 @@ void land_deliveries(Mbarrier& barrier) {
   }
 }
 
-void count_arrival(Mbarrier& barrier, const Thread& thread, int arrivals) {
-  barrier.gathered.add(thread);
+void count_arrival(Mbarrier& barrier, Thread& thread, int arrivals, bool is_relaxed = false) {
+  if (is_relaxed) {
+    arrive_relaxed(barrier.gathered, thread, thread.site, barrier.spot.owner == thread.block);
+  } else {
+    barrier.gathered.add(thread);
+  }
   barrier.pending -= arrivals;
   end_phase_if_due(barrier);
 }
@@ -124,11 +128,11 @@ class PhaseWait final : public Wait {
   uint32_t parity_;
 };
 
-bool wait_for_phase(Mbarrier& barrier, Thread& thread, uint32_t parity) {
+bool wait_for_phase(Mbarrier& barrier, Thread& thread, uint32_t parity, bool is_relaxed) {
   if (barrier.spot.owner != thread.block) throw ptx::Unknown{"a wait on another block's mbarrier"};
   PhaseWait wait(barrier, thread, parity);
   if (!sleep_until(thread, wait, true)) return false;
-  barrier.passed_on.pass_to(thread);
+  is_relaxed ? wait_relaxed(barrier.passed_on, thread) : barrier.passed_on.pass_to(thread);
   Mbarrier::Passage& last = barrier.passages[thread.id];
   const Site* stale = last.phases == barrier.phase ? thread.site : nullptr;
   state_of(thread).stale_wait = stale;
@@ -157,7 +161,7 @@ uint64_t arrive(Mbarrier& barrier, const ptx::Operands& operands) {
   const uint64_t state = uint64_t(barrier.pending) << 32 | barrier.phase;
   if (announces) announce(barrier, thread, uint32_t(operands.input(2)));
   if (operands.has("arrive_drop")) barrier.count -= arrivals;
-  count_arrival(barrier, thread, arrivals);
+  count_arrival(barrier, thread, arrivals, operands.has("relaxed"));
   return state;
 }
 
@@ -236,8 +240,8 @@ void run_mbarrier(const ptx::Operands& operands) {
   if (operation == "pending_count")
     return operands.set(operands.scalar(0), operands.input(1) >> 32);
   if (operation == "try_wait" || operation == "test_wait") {
-    const bool has_ended =
-        wait_for_phase(named_mbarrier(operands, 1), thread, operands.input(2) % 2);
+    const bool has_ended = wait_for_phase(named_mbarrier(operands, 1), thread,
+                                          operands.input(2) % 2, operands.has("relaxed"));
     return operands.set(operands.scalar(0), has_ended ? 1 : 0);
   }
   cluster.note_progress();

@@ -47,20 +47,23 @@ std::pair<const Stamp*, size_t> find_write(Shadow& shadow, size_t offset, size_t
 
 // Whether a fence comes after the write and before the thread's next step. The writer's own is the
 // usual one, but any thread's will do that is ordered between the two.
-bool is_fenced_in_shared(const Stamp& write, const Thread& thread) {
+bool is_fenced_in_shared(const Block& owner, const Stamp& write, const Thread& thread) {
   Cluster& cluster = cluster_of(*thread.block);
   const Block& block = *cluster.block_of(write);
   const std::vector<uint32_t>& own = state_of(block.threads[write.thread]).proxy_fences;
   const auto next = std::upper_bound(own.begin(), own.end(), write.clock);
-  if (next != own.end() && comes_before({write.block, *next, 0, write.thread}, thread)) return true;
+  if (next != own.end() && comes_before_in(owner, {write.block, *next, 0, write.thread}, thread))
+    return true;
   const uint32_t written =
       is_async(write) ? cluster.tickets[ticket_of(write)].over_at : write.clock;
   for (auto fence = cluster.proxy_fences.rbegin();
        fence != cluster.proxy_fences.rend() && fence->stamp.clock > written; ++fence) {
     const bool follows_write =
         (fence->stamp.block == write.block && fence->outlook.has_seen(write.thread, write.clock)) ||
-        cluster.includes(fence->outlook.seen, write);
-    if (follows_write && comes_before(fence->stamp, thread)) return true;
+        cluster.includes(fence->outlook.seen, write) ||
+        cluster.includes(fence->outlook.seen, write, Layer::any_shared()) ||
+        cluster.includes(fence->outlook.seen, write, Layer::shared_of(owner.rank));
+    if (follows_write && comes_before_in(owner, fence->stamp, thread)) return true;
   }
   return false;
 }
@@ -130,6 +133,7 @@ void run_proxy_fence(const ptx::Operands& operands) {
   Thread& thread = operands.thread();
   if (operands.has("async::generic")) {
     if (operands.has("release")) note_shared_fence(thread);
+    fence_shared_memory(operands);
   } else if (operands.has("async")) {
     const bool is_global = operands.has("global");
     if (is_global || operands.instruction().parts.back() == "async") note_global_fence(thread);
@@ -142,8 +146,9 @@ void check_proxy_fence(Thread& thread, const Spot& spot, size_t size, SiteKind k
                        const char* user) {
   const auto [write, offset] =
       find_write(shadow_of(spot.view(), *spot.owner), spot.offset, size, [&](const Stamp& stamp) {
-        return !site_by_id(stamp.site).is_bulk_copy && comes_before(stamp, thread) &&
-               !is_fenced_in_shared(stamp, thread);
+        return !site_by_id(stamp.site).is_bulk_copy &&
+               comes_before_in(*spot.owner, stamp, thread) &&
+               !is_fenced_in_shared(*spot.owner, stamp, thread);
       });
   if (write != nullptr) report_missing_fence(thread, *write, *spot.array, offset, kind, user);
 }
