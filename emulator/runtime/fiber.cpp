@@ -44,10 +44,12 @@ void enter(context::transfer_t from) {
 
 }  // namespace
 
+// Equally aligned stacks would all compete for the same few lines of the CPU's cache.
+uintptr_t Fiber::top() const { return stack_ + kStackBytes - stack_ / kGuardBytes % 251 * 192; }
+
 void Fiber::start(Fiber& next, void (*body)()) {
   next.stack_ = take_stack();
-  // Equally aligned stacks would all compete for the same few lines of the CPU's cache.
-  const size_t usable = kStackBytes - next.stack_ / kGuardBytes % 251 * 192;
+  const size_t usable = next.top() - next.stack_;
   starting = body;
   context::jump_fcontext(
       context::make_fcontext(reinterpret_cast<void*>(next.stack_ + usable), usable, enter),

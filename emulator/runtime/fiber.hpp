@@ -25,6 +25,7 @@ class Fiber {
 
   [[nodiscard]] bool has_started() const { return stack_ != 0; }
   [[nodiscard]] bool owns(uintptr_t address) const { return address - stack_ < kStackBytes; }
+  [[nodiscard]] uintptr_t top() const;  // of its stack
 
  private:
   uintptr_t stack_ = 0;

@@ -36,6 +36,8 @@ class Operands {
 
   // Where a register is kept once the statement is over: the variable that it is an output to.
   [[nodiscard]] void* home_of(const Value& value) const;
+  // In the thread's stack, below all of the kernel's own variables.
+  [[nodiscard]] const void* end_of_slots() const { return slots_ + kMostSlots; }
   void read_outputs() const;
   void write_outputs() const;
 

@@ -18,6 +18,7 @@
 #include "lab_emulator/builtins.hpp"
 #include "meetings.hpp"
 #include "races.hpp"
+#include "register_inputs.hpp"
 #include "residents.hpp"
 #include "shared_layout.hpp"
 #include "shared_memory.hpp"
@@ -229,6 +230,7 @@ void start_block(Block& block, Grid& grid, uint64_t number) {
     thread.replayed = 0;
     thread.acquired.clear();
     thread.seen.reset();
+    thread.register_inputs.reset();
     thread.async_copies.clear();
     thread.async_group = 0;
   }
@@ -322,6 +324,7 @@ void pass_branch(Thread& thread, uintptr_t pc, uint64_t outcome) {
     thread.passed[branch] = true;
     thread.taken[branch] = outcome != 0;
   }
+  if (thread.register_inputs) thread.register_inputs->note_branch(thread, outcome);
   if (--thread.fuel <= 0) end_turn(thread);
 }
 

@@ -22,6 +22,7 @@ namespace lab::emu {
 struct TileBoards;
 struct Warp;
 struct Block;
+class RegisterInputs;
 struct ReleaseLogs;
 struct Team;
 
@@ -64,7 +65,8 @@ struct Thread {
   int polls = 0;            // fruitless looks at a flag in this turn
   bool has_waited = false;  // for other threads, in this turn
   uint64_t steps = 0;
-  uintptr_t busy_start = 0, busy_bytes = 0;  // around the accumulators of running wgmmas
+  uintptr_t busy_start = 0, busy_bytes = 0;         // around the accumulators of running wgmmas
+  std::shared_ptr<RegisterInputs> register_inputs;  // null until a wgmma has one
   // For shared memory, then global: whether it has read what others may be changing.
   std::array<bool, 2> has_looked{};
   std::array<uint8_t, 2> pauses{};

@@ -122,14 +122,39 @@ __device__ inline void wait_for_stores() {
 
 // Starts d += A B, where A is a tile of 64 x 16 halves with no swizzle, and B its first eight rows.
 constexpr int kTileWords = 64 * 16 / 2;
+__device__ inline uint64_t descriptor_of(const void* tile) {
+  return (shared(tile) & 0x3ffff) >> 4 | 8 << 16 | uint64_t{16} << 32;
+}
 __device__ inline void start_product(float (&d)[4], const void* tile) {
-  const uint64_t descriptor = (shared(tile) & 0x3ffff) >> 4 | 8 << 16 | uint64_t{16} << 32;
+  const uint64_t descriptor = descriptor_of(tile);
   asm volatile(
       "wgmma.fence.sync.aligned;"
       "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, %4, %4, 1, 1, 1, 0, 0;"
       : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
       : "l"(descriptor)
       : "memory");
+}
+
+// The same with A in registers: as a statement, by reference and by value.
+#define START_PRODUCT(d, a, tile)                                                                 \
+  asm volatile(                                                                                   \
+      "wgmma.fence.sync.aligned;"                                                                 \
+      "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, {%4, %5, %6, %7}, %8," \
+      "  1, 1, 1, 0;"                                                                             \
+      : "+f"((d)[0]), "+f"((d)[1]), "+f"((d)[2]), "+f"((d)[3])                                    \
+      : "r"((a).x), "r"((a).y), "r"((a).z), "r"((a).w), "l"(descriptor_of(tile))                  \
+      : "memory")
+__device__ inline void start_product(float (&d)[4], const uint4& a, const void* tile) {
+  START_PRODUCT(d, a, tile);
+}
+__device__ inline void start_product_of_copy(float (&d)[4], uint4 a, const void* tile) {
+  START_PRODUCT(d, a, tile);
+}
+
+// Eight halves that are each 2 to the power of `turn`.
+__device__ inline uint4 fragment(int turn) {
+  const unsigned pair = (15 + turn) * 0x04000400;
+  return {pair, pair, pair, pair};
 }
 
 __device__ inline void commit_products() {

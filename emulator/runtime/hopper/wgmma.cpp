@@ -7,6 +7,7 @@
 #include "descriptors.hpp"
 #include "emulator/runtime/meetings.hpp"
 #include "emulator/runtime/places.hpp"
+#include "emulator/runtime/register_inputs.hpp"
 #include "emulator/runtime/warpgroup_product.hpp"
 
 namespace lab::emu::hopper {
@@ -135,6 +136,7 @@ class Multiplication {
     const ptx::Operands& operands = lane(i);
     Thread& thread = warp_.lanes[i];
     Accumulators& accumulators = state_of(thread).accumulators;
+    RegisterInputs::note_start(operands, accumulators.batches);
     const bool keeps_d = (operands.input(first_option()) & 1) != 0;
     const ptx::Value* const names = operands.list(0).data();
     uint32_t* const d = product_.d[i].data();
@@ -230,6 +232,7 @@ void wait_for_batches(const ptx::Operands& operands) {
   BatchWait wait(thread, batches);
   sleep_until(thread, wait);
   warpgroup_of(thread).finished.pass_to(thread);
+  if (thread.register_inputs) thread.register_inputs->note_wait(operands, batches);
 
   operands.write_outputs();  // the same statement may have started them
   std::erase_if(accumulators.busy, [&](const Accumulators::Register& busy) {
@@ -251,7 +254,7 @@ void run_wgmma(const ptx::Operands& operands) {
     ++state_of(operands.thread()).accumulators.batches;
   } else if (operands.has("wait_group")) {
     wait_for_batches(operands);
-  } else if (!operands.has("fence")) {  // which orders registers, and those are in order here
+  } else if (!operands.has("fence")) {  // which ptxas puts in wherever it is missing
     operands.unknown();
   }
 }

@@ -1,0 +1,60 @@
+// wgmma goes on reading its A fragment and its metadata from registers until a wait covers it.
+//
+// To C++ those are values, and ptxas gives a later one other registers, or waits. But one
+// instruction has one set of them, so in a loop the next turn's values land on those still in use,
+// and ptxas says nothing. So each run of a wgmma is compared with the earlier runs of the same
+// statement. Copies between variables vanish on a card, so a value is sought in the whole stack.
+#pragma once
+
+#include <deque>
+
+#include "ptx_operands.hpp"
+
+namespace lab::emu {
+
+// One thread's.
+class RegisterInputs {
+ public:
+  // For any wgmma. It does nothing unless that has such an input.
+  static void note_start(const ptx::Operands& wgmma, uint32_t batch);
+  void note_wait(const ptx::Operands& wait, uint32_t batches_over);
+  void note_branch(const Thread& thread, uint64_t outcome);
+
+ private:
+  using Words = std::span<const uint32_t>;
+
+  struct Run {
+    const Site* site;
+    const ptx::Instruction* instruction;
+    const void* accumulator;
+    uint32_t batch;
+    uint64_t step;
+    std::array<uint32_t, 5> inputs = {};  // A, then the metadata
+    size_t copy = 0;                      // of the statement, among those that unrolling makes
+    const Site* wait = nullptr;           // once it is over
+    std::vector<uint32_t> stack_at_start = {}, stack_at_wait = {};  // in some lanes only
+
+    [[nodiscard]] bool is_of(const Run& other) const {
+      return site == other.site && instruction == other.instruction;
+    }
+    // Registers cannot be indexed, so another accumulator means another instruction.
+    [[nodiscard]] bool shares_registers(const Run& other) const {
+      return is_of(other) && copy == other.copy && accumulator == other.accumulator;
+    }
+  };
+  // One under `#pragma unroll`, and the thread's steps at its last turn and its last end.
+  struct Loop {
+    const Site* condition;
+    uint64_t turn = 0, end = 0;
+  };
+
+  void start(const Thread& thread, Run next, Words stack);
+  [[nodiscard]] bool is_unrolled_since(const Run& run) const;
+  static bool overwrites(const Run& next, const Run& running, Words stack);
+  [[nodiscard]] bool came_too_early(const Run& next, const Run& over) const;
+
+  std::deque<Run> runs_;  // all under way, and the latest that are over
+  std::vector<Loop> loops_;
+};
+
+}  // namespace lab::emu
