@@ -8,8 +8,7 @@ __global__ void one_left_running(int turns) {
   fill_with_ones(tile);
   float d[4] = {};
   for (int turn = 0; turn < turns; ++turn) {
-    start_product_of_copy(d, fragment(turn),
-                          tile);  // FAULT race an earlier turn's is still running
+    start_product_of_copy(d, fragment(turn), tile);  // FAULT race is still running
     commit_products(), wait_for_products<1>(d);
   }
   wait_for_products(d);

@@ -20,7 +20,21 @@ __global__ void fence_too_early(int* out) {
   if (threadIdx.x == 0) store(out, tile, sizeof tile), wait_for_stores();
 }
 
+// st.async takes a thread's path, not the copy engine's.
+__global__ void __cluster_dims__(2) sent_by_a_thread(int* out) {
+  __shared__ alignas(16) int tile[4];
+  __shared__ uint64_t full;
+  init(full, 1), expect(full, sizeof tile);
+  asm volatile(  // FAULT race no proxy fence
+      "st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [%0], {%2, %2, %2, %2}, [%1];"
+      :
+      : "r"(shared(tile)), "r"(shared(&full)), "r"(1));
+  wait(full, 0);
+  store(out + 4 * blockIdx.x, tile, sizeof tile), wait_for_stores();
+}
+
 int main() {
+  sent_by_a_thread<<<2, 1>>>(managed<int>(8));
   no_fence<<<1, 128>>>(managed<float>(128));
   fence_too_early<<<1, 64>>>(managed<int>(64));
 }

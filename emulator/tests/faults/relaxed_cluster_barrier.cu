@@ -55,7 +55,17 @@ __global__ void __cluster_dims__(2) gone_too_soon() {
   sync_cluster_relaxed();
 }
 
+// Nor does that fence cover global memory before a flag.
+__global__ void before_a_flag(int* data, int* flag) {
+  if (blockIdx.x == 0) data[0] = 1, release_shared(), atomicExch(flag, 1);
+  while (atomicAdd(flag, 0) == 0) {
+  }
+  __threadfence();
+  data[1 + blockIdx.x] = data[0];  // FAULT race __threadfence()
+}
+
 int main() {
+  before_a_flag<<<2, 1>>>(managed<int>(3), managed<int>(1));
   only_the_set_up_fence<<<2, 1>>>(managed<int>(2));
   fence_for_the_block<<<2, 1>>>(managed<int>(4));
   fence_for_shared_memory<<<2, 1>>>(managed<int>(4));
