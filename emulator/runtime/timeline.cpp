@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "handoffs.hpp"
+#include "hopper.hpp"
 #include "memory.hpp"
 
 namespace lab::emu {
@@ -74,6 +75,7 @@ void clear_timeline() {
   last_found = nullptr;
   drop_all_stamps();
   forget_releases();
+  hopper::forget_proxy_fences();
   serials_last_kept = 0;
 }
 
@@ -92,6 +94,7 @@ bool thin_timeline() {
   // The last one stays, since the numbering goes on from it.
   all.erase(std::remove_if(all.begin(), all.end() - 1, is_unnamed), all.end() - 1);
   thin_releases(kept);
+  hopper::forget_proxy_fences(kept);
   last_found = nullptr;
   serials_last_kept = kept.size();
   return true;

@@ -24,6 +24,10 @@ __device__ inline void init(uint64_t& barrier, int count) {
   asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared(&barrier)), "r"(count) : "memory");
 }
 
+__device__ inline void invalidate(uint64_t& barrier) {
+  asm volatile("mbarrier.inval.shared.b64 [%0];" ::"r"(shared(&barrier)) : "memory");
+}
+
 // By the whole block.
 __device__ inline void set_up(uint64_t& barrier, int count) {
   if (threadIdx.x == 0) init(barrier, count);
@@ -48,12 +52,60 @@ __device__ inline void wait(uint64_t& barrier, int parity) {
       : "memory");
 }
 
+__device__ inline void arrive_relaxed(uint64_t& barrier) {
+  asm volatile("mbarrier.arrive.relaxed.cta.shared.b64 _, [%0];" ::"r"(shared(&barrier))
+               : "memory");
+}
+
+__device__ inline void wait_relaxed(uint64_t& barrier, int parity) {
+  asm volatile(
+      "{ .reg .pred p; again: mbarrier.try_wait.parity.relaxed.cta.shared.b64 p, [%0], %1;"
+      "  @!p bra again; }" ::"r"(shared(&barrier)),
+      "r"(parity)
+      : "memory");
+}
+
+__device__ inline void arrive_relaxed_in(unsigned rank, uint64_t& barrier) {
+  asm volatile(
+      "{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;"
+      "  mbarrier.arrive.relaxed.cluster.shared::cluster.b64 _, [remote]; }" ::"r"(
+          shared(&barrier)),
+      "r"(rank)
+      : "memory");
+}
+
+__device__ inline void sync_cluster_relaxed() {
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+__device__ inline void set_up_fence() {
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+__device__ inline void release_shared() {
+  asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");
+}
+
+__device__ inline void acquire_shared() {
+  asm volatile("fence.acquire.sync_restrict::shared::cluster.cluster;" ::: "memory");
+}
+
 __device__ inline void load(void* to, const void* from, int bytes, uint64_t& barrier) {
   asm volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::
           "r"(shared(to)),
       "l"(from), "r"(bytes), "r"(shared(&barrier))
       : "memory");
+}
+
+// By one thread, once: `from[0]`, by way of a bulk copy.
+__device__ inline int fetch_first(const int* from) {
+  __shared__ alignas(16) int piece[4];
+  __shared__ uint64_t landed;
+  init(landed, 1);
+  expect(landed, sizeof piece), load(piece, from, sizeof piece, landed);
+  wait(landed, 0);
+  return piece[0];
 }
 
 __device__ inline void store(void* to, const void* from, int bytes) {
@@ -70,14 +122,39 @@ __device__ inline void wait_for_stores() {
 
 // Starts d += A B, where A is a tile of 64 x 16 halves with no swizzle, and B its first eight rows.
 constexpr int kTileWords = 64 * 16 / 2;
+__device__ inline uint64_t descriptor_of(const void* tile) {
+  return (shared(tile) & 0x3ffff) >> 4 | 8 << 16 | uint64_t{16} << 32;
+}
 __device__ inline void start_product(float (&d)[4], const void* tile) {
-  const uint64_t descriptor = (shared(tile) & 0x3ffff) >> 4 | 8 << 16 | uint64_t{16} << 32;
+  const uint64_t descriptor = descriptor_of(tile);
   asm volatile(
       "wgmma.fence.sync.aligned;"
       "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, %4, %4, 1, 1, 1, 0, 0;"
       : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
       : "l"(descriptor)
       : "memory");
+}
+
+// The same with A in registers: as a statement, by reference and by value.
+#define START_PRODUCT(d, a, tile)                                                                 \
+  asm volatile(                                                                                   \
+      "wgmma.fence.sync.aligned;"                                                                 \
+      "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, {%4, %5, %6, %7}, %8," \
+      "  1, 1, 1, 0;"                                                                             \
+      : "+f"((d)[0]), "+f"((d)[1]), "+f"((d)[2]), "+f"((d)[3])                                    \
+      : "r"((a).x), "r"((a).y), "r"((a).z), "r"((a).w), "l"(descriptor_of(tile))                  \
+      : "memory")
+__device__ inline void start_product(float (&d)[4], const uint4& a, const void* tile) {
+  START_PRODUCT(d, a, tile);
+}
+__device__ inline void start_product_of_copy(float (&d)[4], uint4 a, const void* tile) {
+  START_PRODUCT(d, a, tile);
+}
+
+// Eight halves that are each 2 to the power of `turn`.
+__device__ inline uint4 fragment(int turn) {
+  const unsigned pair = (15 + turn) * 0x04000400;
+  return {pair, pair, pair, pair};
 }
 
 __device__ inline void commit_products() {

@@ -2,7 +2,6 @@
 
 #include "cluster.hpp"
 #include "emulator/runtime/async_copies.hpp"
-#include "emulator/runtime/control.hpp"
 #include "emulator/runtime/races.hpp"
 
 namespace lab::emu::hopper {
@@ -40,8 +39,12 @@ void land_deliveries(Mbarrier& barrier) {
   }
 }
 
-void count_arrival(Mbarrier& barrier, const Thread& thread, int arrivals) {
-  barrier.gathered.add(thread);
+void count_arrival(Mbarrier& barrier, Thread& thread, int arrivals, bool is_relaxed = false) {
+  if (is_relaxed) {
+    arrive_relaxed(barrier.gathered, thread, thread.site, barrier.spot.owner == thread.block);
+  } else {
+    barrier.gathered.add(thread);
+  }
   barrier.pending -= arrivals;
   end_phase_if_due(barrier);
 }
@@ -125,11 +128,11 @@ class PhaseWait final : public Wait {
   uint32_t parity_;
 };
 
-bool wait_for_phase(Mbarrier& barrier, Thread& thread, uint32_t parity) {
+bool wait_for_phase(Mbarrier& barrier, Thread& thread, uint32_t parity, bool is_relaxed) {
   if (barrier.spot.owner != thread.block) throw ptx::Unknown{"a wait on another block's mbarrier"};
   PhaseWait wait(barrier, thread, parity);
   if (!sleep_until(thread, wait, true)) return false;
-  barrier.passed_on.pass_to(thread);
+  is_relaxed ? wait_relaxed(barrier.passed_on, thread) : barrier.passed_on.pass_to(thread);
   Mbarrier::Passage& last = barrier.passages[thread.id];
   const Site* stale = last.phases == barrier.phase ? thread.site : nullptr;
   state_of(thread).stale_wait = stale;
@@ -158,7 +161,7 @@ uint64_t arrive(Mbarrier& barrier, const ptx::Operands& operands) {
   const uint64_t state = uint64_t(barrier.pending) << 32 | barrier.phase;
   if (announces) announce(barrier, thread, uint32_t(operands.input(2)));
   if (operands.has("arrive_drop")) barrier.count -= arrivals;
-  count_arrival(barrier, thread, arrivals);
+  count_arrival(barrier, thread, arrivals, operands.has("relaxed"));
   return state;
 }
 
@@ -180,8 +183,11 @@ void initialise(const ptx::Operands& operands) {
   std::memcpy(spot.bytes(), &kMbarrierMark, sizeof kMbarrierMark);
 
   Mbarrier& barrier = member_of(*spot.owner).mbarriers[spot.array->base + spot.offset];
+  note_set_up(barrier, thread, int(count));
   const size_t channel = barrier.channel;
+  MbarrierHistory history = std::move(barrier.history);
   barrier = Mbarrier();
+  barrier.history = std::move(history);
   barrier.channel = channel != 0 ? channel : cluster_of(*thread.block).new_channel();
   barrier.spot = spot;
   barrier.made = Accessor::of(thread).stamp;
@@ -201,42 +207,28 @@ Mbarrier& named_mbarrier(const ptx::Operands& operands, size_t argument) {
 }  // namespace
 
 Mbarrier& mbarrier_at(Thread& thread, const Spot& spot) {
-  const char* const advice =
-      "Let one thread call mbarrier.init, and then put __syncthreads() before any other uses it, "
-      "or the cluster's barrier if other blocks do.";
   auto& all = member_of(*spot.owner).mbarriers;
   const auto found = all.find(spot.array->base + spot.offset);
   if (found == all.end() || !found->second.is_valid) {
     stop_at(thread,
             {"uninitialized-read",
              spot.describe() + " is used as an mbarrier before it is one",
-             advice,
+             kSetUpOnce,
              {},
              spot.array->name},
             "uses it at");
   }
   Mbarrier& barrier = found->second;
-  const auto maker = [&] {
-    return Witness{&site_by_id(barrier.made.site), describe(barrier.made), "sets it up at"};
-  };
   if (std::memcmp(spot.bytes(), &kMbarrierMark, sizeof kMbarrierMark) != 0) {
     stop_at(thread,
             {"invalid-handle",
              barrier.name() + " has been overwritten",
              "Its eight bytes must be left alone while it is in use. Does a tile overlap it?",
-             {maker()},
+             {{&site_by_id(barrier.made.site), describe(barrier.made), "sets it up at"}},
              spot.array->name},
             "uses it at");
   }
-  if (options().checked && !comes_before(barrier.made, thread)) {
-    report_at(thread,
-              {"race",
-               "race on " + barrier.name() + ", which may not be set up yet",
-               advice,
-               {maker()},
-               spot.array->name},
-              "uses it at");
-  }
+  note_use(barrier, thread);
   return barrier;
 }
 
@@ -248,8 +240,8 @@ void run_mbarrier(const ptx::Operands& operands) {
   if (operation == "pending_count")
     return operands.set(operands.scalar(0), operands.input(1) >> 32);
   if (operation == "try_wait" || operation == "test_wait") {
-    const bool has_ended =
-        wait_for_phase(named_mbarrier(operands, 1), thread, operands.input(2) % 2);
+    const bool has_ended = wait_for_phase(named_mbarrier(operands, 1), thread,
+                                          operands.input(2) % 2, operands.has("relaxed"));
     return operands.set(operands.scalar(0), has_ended ? 1 : 0);
   }
   cluster.note_progress();
@@ -257,6 +249,7 @@ void run_mbarrier(const ptx::Operands& operands) {
     return operands.set(operands.scalar(0), arrive(named_mbarrier(operands, 1), operands));
   Mbarrier& barrier = named_mbarrier(operands, 0);
   if (operation == "inval") {
+    note_invalidation(barrier, thread);
     barrier.is_valid = false;
   } else if (operation == "expect_tx") {
     announce(barrier, thread, uint32_t(operands.input(1)));
