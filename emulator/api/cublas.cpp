@@ -86,10 +86,9 @@ cublasStatus_t cublasGetVector(int n, int size, const void* from, int from_step,
   return move_matrix(1, n, size, from, from_step, to, to_step, cudaMemcpyDeviceToHost, LAB_CALLER);
 }
 
-#define LAB_DEFINE_ROUTINE(name, method, parameters, ...)                    \
-  cublasStatus_t name LAB_WITH_HANDLE parameters {                           \
-    return run_routine(handle, #name, LAB_CALLER,                            \
-                       [&](Blas& blas) { blas.method(__VA_ARGS__); }); \
+#define LAB_DEFINE_ROUTINE(name, method, parameters, ...)                                         \
+  cublasStatus_t name LAB_WITH_HANDLE parameters {                                                \
+    return run_routine(handle, #name, LAB_CALLER, [&](Blas& blas) { blas.method(__VA_ARGS__); }); \
   }
 LAB_ALL_CUBLAS_ROUTINES(LAB_DEFINE_ROUTINE)
 

@@ -23,13 +23,33 @@ bool begins_with(const fs::path& header, std::initializer_list<std::string_view>
 }  // namespace
 
 bool stays_out(const fs::path& header) {
-  return begins_with(header, {"cublasXt",       "cublas.h",       "cudnn",
-                              "cufft",     "cusparse",       "cusolver",       "cutensor",
-                              "cufile",    "cupti",          "nccl",           "nvrtc",
-                              "nvJitLink", "nvjpeg",         "nvml",           "nvshmem",
-                              "npp",       "cuda_gl",        "cuda_egl",       "cudaGL",
-                              "cudaEGL",   "cuda_awbarrier", "cuda_occupancy", "nvtx3/nvtx3.hpp",
-                              "cutlass/",  "cute/",          "torch/",         "ATen/"});
+  return begins_with(header, {"cublasXt",
+                              "cublas.h",
+                              "cudnn",
+                              "cufft",
+                              "cusparse",
+                              "cusolver",
+                              "cutensor",
+                              "cufile",
+                              "cupti",
+                              "nccl",
+                              "nvrtc",
+                              "nvJitLink",
+                              "nvjpeg",
+                              "nvml",
+                              "nvshmem",
+                              "npp",
+                              "cuda_gl",
+                              "cuda_egl",
+                              "cudaGL",
+                              "cudaEGL",
+                              "cuda_awbarrier",
+                              "cuda_occupancy",
+                              "nvtx3/nvtx3.hpp",
+                              "cutlass/",
+                              "cute/",
+                              "torch/",
+                              "ATen/"});
 }
 
 bool is_borrowed(const fs::path& header) {

@@ -15,10 +15,7 @@ namespace {
 
 Words base_command(const Gpu& gpu) {
   // Machine code only: PTX from a toolkit newer than the driver would not load.
-  return {gpu.nvcc,
-          "-std=c++20",
-          "-O3",
-          "--expt-relaxed-constexpr",
+  return {gpu.nvcc, "-std=c++20", "-O3", "--expt-relaxed-constexpr",
           fmt::format("-gencode=arch=compute_{0},code=sm_{0}", gpu.architecture())};
 }
 

@@ -10,14 +10,14 @@ namespace {
 
 // The starts of names: those of emulator/runtime/control.hpp, and the ways to look one up.
 constexpr std::array kOutOfReach{"lab::emu::options(",
-                                "lab::emu::take_report",
-                                "lab::emu::mark_unset(",
-                                "lab::emu::name_allocation(",
-                                "lab::emu::run_grid(",
-                                "dl",
-                                "_dl",
-                                "_r_debug",
-                                "_rtld"};
+                                 "lab::emu::take_report",
+                                 "lab::emu::mark_unset(",
+                                 "lab::emu::name_allocation(",
+                                 "lab::emu::run_grid(",
+                                 "dl",
+                                 "_dl",
+                                 "_r_debug",
+                                 "_rtld"};
 
 bool is_forbidden(const std::string& name) {
   return (name.starts_with("lab::") && !name.starts_with("lab::emu::")) ||

@@ -8,8 +8,8 @@
 
 #include "emulator/runtime/card.hpp"
 #include "emulator/toolchain/sources.hpp"
-#include "platform/errors.hpp"
 #include "emulator/toolchain/vendor_headers.hpp"
+#include "platform/errors.hpp"
 #include "platform/layout.hpp"
 #include "platform/text.hpp"
 
@@ -75,7 +75,8 @@ bool Needs::wants_hopper() const {
 std::string Needs::beyond_emulator() const {
   for (const std::string& library : libraries) {
     // Of the driver it has the tensor maps, and refuses the rest by name.
-    const bool is_emulated = library == "cuda" || (may_call_vendor && emu::is_ready_made(library + "/"));
+    const bool is_emulated =
+        library == "cuda" || (may_call_vendor && emu::is_ready_made(library + "/"));
     if (!is_emulated) return fmt::format("needs {}, on a GPU", library);
   }
   const emu::card::Model card = wants_hopper() ? emu::card::kHopper : emu::card::kAmpere;

@@ -16,7 +16,7 @@ struct Needs {
   std::vector<std::string> libraries;  // `cub`, `cublas`
   // The emulator neither counts nor judges a vendor's routine, so an answer gets none there.
   bool may_call_vendor = false;
-  size_t shared_bytes = 0;             // `96 KB shared`: for one block
+  size_t shared_bytes = 0;  // `96 KB shared`: for one block
   int devices = 1;  // `4 devices`: how many the emulator has; on GPUs, make do with those there are
   bool host = false;  // `host`: the work is meant to happen on the CPU
 

@@ -121,8 +121,7 @@ Scaffold new_rung(const LectureFolder& lecture, const std::string& problem,
     if (path.extension() != ".cu") continue;
     rungs.push_back(path.stem());
     const KernelFile file(path);
-    if (!model || (file.needs.libraries.empty() && !file.needs.wants_hopper()))
-      model = file;
+    if (!model || (file.needs.libraries.empty() && !file.needs.wants_hopper())) model = file;
   }
   if (!model) throw UsageError(shown(lecture.path() / ladder) + " has no rung to start from");
   const auto [number, name] = number_and_name(typed, rungs);

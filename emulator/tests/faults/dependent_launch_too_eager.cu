@@ -40,7 +40,8 @@ __global__ void in_a_graph(float* x) { x[2] = x[0]; }  // FAULT race
 
 int main() {
   float* x = device_floats(3);
-  for (const auto kernel : {after_equal_bytes, reads_first, writes_first, only_one_waits, two_behind}) {
+  for (const auto kernel :
+       {after_equal_bytes, reads_first, writes_first, only_one_waits, two_behind}) {
     produce<<<1, 1>>>(x);
     if (kernel == two_behind) launch_early(nullptr, lets_the_next_in, 1);
     launch_early(nullptr, kernel, kernel == only_one_waits ? 64 : 1, x);

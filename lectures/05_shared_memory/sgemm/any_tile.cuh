@@ -31,10 +31,10 @@ static __global__ void pad_rows(const float* from, float* to, int rows, int cols
 }
 
 // The inputs, with b's rows `pitch` floats apart. If they do not start on multiples of 16 bytes, b
-// is first copied to where they do.
+// is first copied to where they do, unless the tile takes it a float at a time.
 struct Inputs {
-  Inputs(const float* a, const float* b, int m, int k, int n)
-      : a(a), b(b), m(m), k(k), n(n), pitch(tiles_in(n, 4) * 4) {
+  Inputs(const float* a, const float* b, int m, int k, int n, int floats = 4)
+      : a(a), b(b), m(m), k(k), n(n), pitch(tiles_in(n, floats) * floats) {
     if (pitch == n) return;
     static lab::Scratch<float> scratch;
     size_t count = size_t(k) * pitch;
@@ -48,12 +48,12 @@ struct Inputs {
 
 // One thread's copies into a tile of kHeight x kWidth, step after step from `begin` up to `end`
 // along k. Whatever can be is worked out once, since each instruction takes a multiply-add's turn.
-template <int kHeight, int kWidth, int kBlock>
+template <int kHeight, int kWidth, int kBlock, int kFloats>  // of b, in one copy
 struct Copies {
   static constexpr int kDown = kBlock / 8, kAcross = kBlock / kDepth;
 
   int a_y = threadIdx.x / 8, a_x = threadIdx.x % 8;
-  int b_y = threadIdx.x / kAcross, b_x = threadIdx.x % kAcross * 4;
+  int b_y = threadIdx.x / kAcross, b_x = threadIdx.x % kAcross * kFloats;
   const float *a[kHeight / kDown], *b;
   int a_left, b_left, b_cols, b_step;
 
@@ -82,15 +82,15 @@ struct Copies {
 
   __device__ void fetch_b(Stage<kHeight, kWidth>& stage) {
 #pragma unroll
-    for (int s = 0; s < kWidth; s += 4 * kAcross) {
-      copy_or_fill<4>(&stage.b[b_y][b_x + s], b + s, b_left > 0 && s < b_cols);
+    for (int s = 0; s < kWidth; s += kFloats * kAcross) {
+      copy_or_fill<kFloats>(&stage.b[b_y][b_x + s], b + s, b_left > 0 && s < b_cols);
     }
     b += b_step;
     b_left -= kDepth;
   }
 };
 
-template <int kPatchRows, int kTileHeight, int kTileWidth, int kBlocksOnSm>
+template <int kPatchRows, int kTileHeight, int kTileWidth, int kBlocksOnSm, int kFloats = 4>
 struct Tile {
   static constexpr int kHeight = kTileHeight, kWidth = kTileWidth, kResident = kBlocksOnSm;
   static constexpr int kBlock = kHeight * kWidth / (kPatchRows * 8);
@@ -105,7 +105,7 @@ struct Tile {
   __device__ void multiply(const Inputs& in, int begin, int end) {
     extern __shared__ float4 shared_quads[];
     auto* stages = reinterpret_cast<Stage<kHeight, kWidth>*>(shared_quads);
-    Copies<kHeight, kWidth, kBlock> copies(in, top, left, begin, end);
+    Copies<kHeight, kWidth, kBlock, kFloats> copies(in, top, left, begin, end);
     for (int i = 0; i < kStages - 1; ++i) {
       copies.fetch_a(stages[i]);
       copies.fetch_b(stages[i]);
@@ -139,3 +139,4 @@ struct Tile {
 
 using LargeTile = Tile<16, 128, 256, 1>;
 using SmallTile = Tile<8, 64, 128, 3>;
+using LooseTile = Tile<8, 64, 128, 3, 1>;  // for a b that is not padded

@@ -5,12 +5,14 @@
 
 using namespace lab;
 
-// A weight is used once, so keep it out of L1, where x lives.
+// A weight is used once, so keep it out of L1, where x lives, and let L2 drop it first.
 __device__ inline uint4 stream(const uint4* from) {
   uint4 v;
-  asm("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+  uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  asm("ld.global.nc.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
       : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
-      : "l"(from));
+      : "l"(from), "l"(policy));
   return v;
 }
 

@@ -34,6 +34,10 @@ __device__ bool add_across_cluster(typename Tile::Shared& shared, typename Tile:
   return true;
 }
 
+// Whether an Output takes every block's sums, and not their total.
+template <class Out>
+constexpr bool adds_later = false;
+
 // Each block takes `length` of k. One more warp is its producer.
 template <class Tile, class Out>
 __global__ void __launch_bounds__(32 * Tile::kWarps + 32, 1)
@@ -50,7 +54,7 @@ __global__ void __launch_bounds__(32 * Tile::kWarps + 32, 1)
     typename Tile::Sums sums;
     Tile::consume(shared, at, role, sums, begin, end, [] {});
     // The cluster's barrier does not wait for threads that have left, as the producer soon has.
-    if (gridDim.x > 1 && !add_across_cluster<Tile>(shared, sums)) return;
+    if (!adds_later<Out> && gridDim.x > 1 && !add_across_cluster<Tile>(shared, sums)) return;
     out.store(sums, shared.outboxes[threadIdx.x / 32], row, column);
   } else if (threadIdx.x % 32 == 0) {
     Tile::produce(shared, at, in, out.top(row), out.left(column), begin, end);

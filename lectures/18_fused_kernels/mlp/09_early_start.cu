@@ -1,7 +1,7 @@
 // Choose by the batch, and let a small one start before the kernel ahead of it is over.
 //
 // Half of rung 3's time is its launch. A dependent launch does that part beside the last kernel,
-// and then waits, before it touches any memory.
+// and then waits, before it reads or writes any memory.
 // lab: needs sm_90a
 #include "warpgroups.cuh"
 
@@ -15,7 +15,10 @@ namespace large {
 __global__ void mlp_early(const float* x, const float* w1, const float* w2, const float* w3,
                           float* out) {
   cudaTriggerProgrammaticLaunchCompletion();  // the next kernel may start, if it is such a one
-  cudaGridDependencySynchronize();            // the last is over, and its stores can be seen
+  // A prefetch promises no value, so it is safe before the wait. It gets the arguments fetched.
+  for (const float* array : {x, w1, w2, w3, static_cast<const float*>(out)})
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(array));
+  cudaGridDependencySynchronize();  // the last is over, and its stores can be seen
   small::forward(x, w1, w2, w3, out);
 }
 

@@ -54,6 +54,7 @@ struct Loader {
   // there is none, ask `gently`: for half a stage at a time.
   __device__ void fill(Run lower, Run upper, bool gently) {
     ring.await_free(at);
+    lab::publish_shared_stores();  // the proxy fence: loads from that stage may still be under way
     fetch(ring.stages[at.slot].pieces, lower, ring.half_full[at.slot], gently);
     fetch(ring.stages[at.slot].pieces + kHalf, upper, ring.full[at.slot], gently);
     at.advance();
