@@ -11,8 +11,9 @@ size_t skip_qualifiers(const Tokens& tokens, size_t i, Local& local) {
     if (tokens.is_any(i, {"static", "extern", "constexpr", "typedef", "thread_local", "__shared__",
                           "__device__", "__constant__", "__managed__"})) {
       local.is_ordinary = false;
+      local.is_on_stack = local.is_on_stack && tokens.is(i, "constexpr");
       ++i;
-    } else if (tokens.is_any(i, {"const", "volatile", "register", "struct", "typename"})) {
+    } else if (tokens.is_any(i, {"const", "volatile", "register", "struct", "union", "typename"})) {
       ++i;
     } else if (const size_t next = skip_attribute(tokens, i);
                next != i && !tokens.is_any(i, {"decltype", "__typeof__"})) {
@@ -30,6 +31,11 @@ size_t skip_type(const Tokens& tokens, size_t i) {
     return i;
   }
   if (tokens.is_any(i, {"decltype", "__typeof__"})) return skip_attribute(tokens, i);
+  if (tokens.is_any(i, {"asm", "__asm", "__asm__"})) return i;
+  if (const size_t members = tokens.is_word(i) ? i + 1 : i;
+      tokens.is_any(i - 1, {"struct", "union"}) && tokens.is(members, "{")) {
+    return tokens.after(members);
+  }
   if (tokens.is(i, "::")) ++i;
   while (tokens.is_word(i) && !starts_statement(tokens, i)) {
     i = tokens.is(i + 1, "<") ? skip_template_arguments(tokens, i + 1) : i + 1;
@@ -41,6 +47,7 @@ size_t skip_type(const Tokens& tokens, size_t i) {
 
 // Nothing, unless a whole declaration starts at `i`. `common` holds what its variables share.
 std::vector<Local> parse_declaration(const Tokens& tokens, size_t i, Local common) {
+  common.type.begin = i;
   const size_t type = skip_qualifiers(tokens, i, common);
   i = skip_type(tokens, type);
   if (i == type) return {};
@@ -48,7 +55,7 @@ std::vector<Local> parse_declaration(const Tokens& tokens, size_t i, Local commo
   i = skip_qualifiers(tokens, i, common);
   if (!tokens.is_word(i) && !tokens.is_any(i, {"*", "&", "&&"})) return {};
 
-  common.semicolon = i;
+  common.type.end = common.semicolon = i;
   while (!tokens.is_any(common.semicolon, {";", ")", "]", "}", ""}))
     common.semicolon = tokens.after(common.semicolon);
   if (!tokens.is(common.semicolon, ";")) return {};
@@ -56,8 +63,10 @@ std::vector<Local> parse_declaration(const Tokens& tokens, size_t i, Local commo
   std::vector<Local> locals;
   for (const Range piece : split_at_commas(tokens, {i, common.semicolon})) {
     Local local = common;
+    local.begin = piece.begin;
     for (i = piece.begin; tokens.is_any(i, {"*", "&", "&&"});) {
       local.is_ordinary = local.is_ordinary && tokens.is(i, "*");
+      local.is_on_stack = local.is_on_stack && tokens.is(i, "*");
       i = skip_qualifiers(tokens, i + 1, local);
     }
     if (!tokens.is_word(i)) return {};

@@ -1,13 +1,10 @@
 // Local variables of device code: those that start unset, and subscripts of local arrays.
 #include <map>
-#include <set>
 
 #include "emulator/rewriter/passes.hpp"
 
 namespace lab::rewriter {
 namespace {
-
-using Names = std::set<std::string_view>;
 
 // One lane sets such a variable, and all of them rightly pass it to the shuffle.
 Names find_broadcast(const Tokens& tokens, size_t body) {
@@ -36,17 +33,10 @@ void mark_unset(Tokens& tokens, const Local& local, const Names& broadcast) {
   }
 }
 
-// `&a[n]` touches nothing, so it may lie past the end.
-bool follows_address_of(const Tokens& tokens, size_t i) {
-  while (tokens.is(i - 1, "(")) --i;
-  const bool is_binary = tokens[i - 2].kind == Token::Kind::Number || tokens.is(i - 2, "]") ||
-                         (tokens.is_word(i - 2) && !starts_statement(tokens, i - 2));
-  return tokens.is(i - 1, "&") && !is_binary;
-}
-
 // `at` names `local`: as in a[i][j], or in s.member[i].
 void guard_subscript(Tokens& tokens, size_t at, const Local& local) {
   const bool declares = tokens.is_word(at - 1) && !starts_statement(tokens, at - 1);
+  // `&a[n]` touches nothing, so it may lie past the end.
   if (declares || tokens.is_any(at - 1, {".", "->", "::"}) || follows_address_of(tokens, at))
     return;
   std::string array(tokens[at].text);

@@ -2,9 +2,13 @@
 // arithmetic.hpp show what each makes.
 #pragma once
 
+#include <set>
+
 #include "emulator/rewriter/declarations.hpp"
 
 namespace lab::rewriter {
+
+using Names = std::set<std::string_view>;
 
 // Where a token stands.
 enum class Scope { Outside, DeviceFunction, Kernel };
@@ -27,6 +31,9 @@ std::string without_compiler_pragmas(std::string text);
 // These are for Depth::Expressions. `body` is the { of a device function.
 void rewrite_conversions(Tokens& tokens, size_t body, const std::vector<Local>& locals);
 void rewrite_locals(Tokens& tokens, size_t body, const std::vector<Local>& locals);
+// `address_takers` are the functions so far that take the address of a reference parameter.
+void add_margins(Tokens& tokens, const Function& function, const std::vector<Local>& locals,
+                 Names& address_takers);
 void rewrite_shifts(Tokens& tokens, size_t body);
 void rewrite_printf(Tokens& tokens, size_t name);
 

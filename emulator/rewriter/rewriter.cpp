@@ -17,8 +17,10 @@ bool is_dropped_keyword(const Tokens& tokens, size_t i) {
          (tokens.is(i, "__noinline__") && !tokens.is_any(i - 1, {"(", ",", "::"}));
 }
 
-void rewrite_expressions(Tokens& tokens, size_t body) {
+void rewrite_expressions(Tokens& tokens, const Function& function, Names& address_takers) {
+  const size_t body = *function.body;
   const std::vector<Local> locals = find_locals(tokens, body);
+  add_margins(tokens, function, locals, address_takers);
   rewrite_conversions(tokens, body, locals);
   rewrite_locals(tokens, body, locals);
   rewrite_shifts(tokens, body);
@@ -34,6 +36,7 @@ void rewrite_tokens(Tokens& tokens, Depth depth) {
   };
   std::vector<Body> bodies;  // those that the current token is in, or just before
   size_t declaration_end = 0;
+  Names address_takers;
 
   for (size_t i = 0; i < tokens.size(); ++i) {
     while (!bodies.empty() && i > bodies.back().close) bodies.pop_back();
@@ -59,7 +62,7 @@ void rewrite_tokens(Tokens& tokens, Depth depth) {
           if (bodies.empty() && !is_for_host_too(tokens, i, *function))
             drop_host_choices(tokens, *open);
           if (bodies.empty() && depth == Depth::Expressions && !tokens[*open].in_system_header)
-            rewrite_expressions(tokens, *open);
+            rewrite_expressions(tokens, *function, address_takers);
           bodies.push_back(
               {*open, tokens[*open].partner, is_kernel ? Scope::Kernel : Scope::DeviceFunction});
         }

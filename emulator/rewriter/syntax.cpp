@@ -53,6 +53,13 @@ bool starts_statement(const Tokens& tokens, size_t i) {
                            "throw", "delete", "using", "namespace"});
 }
 
+bool follows_address_of(const Tokens& tokens, size_t i) {
+  while (tokens.is(i - 1, "(")) --i;
+  const bool is_binary = tokens[i - 2].kind == Token::Kind::Number || tokens.is(i - 2, "]") ||
+                         (tokens.is_word(i - 2) && !starts_statement(tokens, i - 2));
+  return tokens.is(i - 1, "&") && !is_binary;
+}
+
 size_t skip_attribute(const Tokens& tokens, size_t i) {
   if (tokens.is(i, "[") && tokens.is(i + 1, "[")) return tokens.after(i);
   const bool takes_parentheses =

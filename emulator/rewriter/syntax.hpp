@@ -19,6 +19,9 @@ bool is_builtin_type(const Tokens& tokens, size_t i);
 // A keyword such as `return`, after which a name is neither called nor declared.
 bool starts_statement(const Tokens& tokens, size_t i);
 
+// Whether a unary & comes before `i`, or one that may be unary: `(T*)&x` looks like `(a) & x`.
+bool follows_address_of(const Tokens& tokens, size_t i);
+
 // Past an attribute, alignas(...), decltype(...) and the like; `i` itself if none starts there.
 size_t skip_attribute(const Tokens& tokens, size_t i);
 

@@ -8,6 +8,7 @@
 #include "findings.hpp"
 #include "hopper.hpp"
 #include "lab_emulator/builtins.hpp"
+#include "locals.hpp"
 #include "pools.hpp"
 #include "races.hpp"
 #include "registered_memory.hpp"
@@ -298,7 +299,9 @@ void check_aligned_access(Thread& thread, const Access& access) {
   if (access.address % access.size != 0) {
     report_misaligned(thread, access.address, access.size, access.pc);
   }
-  if (options().checked && !thread.fiber.owns(access.address)) check_device_access(thread, access);
+  if (!options().checked) return;
+  if (thread.fiber.owns(access.address)) return check_local_extent(thread, access);
+  check_device_access(thread, access);
 }
 
 void report_misaligned(Thread& thread, uintptr_t address, size_t alignment, uintptr_t pc) {

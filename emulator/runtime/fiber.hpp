@@ -9,8 +9,9 @@ namespace lab::emu {
 
 class Fiber {
  public:
-  // A card allows a thread 512 KiB of local memory. Untouched pages cost nothing.
-  static constexpr size_t kStackBytes = size_t{640} * 1024;
+  // A card allows a thread 512 KiB of local memory, and the rest is for the margins of variables.
+  // Untouched pages cost nothing, while a stack is too small to be given a huge page.
+  static constexpr size_t kStackBytes = size_t{1920} * 1024;
 
   // The two ways to leave this fiber, which is running. A Fiber with no stack stands for the host
   // thread. `body` must never return.

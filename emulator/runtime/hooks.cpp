@@ -108,6 +108,7 @@ void __tsan_func_entry(void* call) {
 
 void __tsan_func_exit() {
   if (Thread* thread = current) {
+    thread->variables.leave(thread->frame);
     thread->frame = thread->frame->caller;
   } else {
     pop_host_call();

@@ -1,4 +1,4 @@
-// Reads of local variables that nothing has set. lab_emulator/locals.hpp is the kernel's side.
+// A thread's accesses to its own variables. lab_emulator/locals.hpp is the kernel's side.
 #pragma once
 
 #include <cstring>
@@ -16,8 +16,19 @@ inline bool is_unset_word(uintptr_t address) {
   return word == kUnsetPositive || word == kUnsetNegative || word == kUnsetNan;
 }
 
+[[gnu::always_inline]] inline void check_local_extent(Thread& thread, const Access& access) {
+  const Variable* variable = thread.variables.around(access.address);
+  if (variable != nullptr
+          ? !variable->holds(access.address, access.size)
+          : access.address > thread.variables.top() ||
+                access.address < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) {
+    report_stray_local(thread, access);
+  }
+}
+
 // For an access to the thread's own stack. Most are let through on the value that is there.
-[[gnu::always_inline]] inline void check_local(const Thread& thread, const Access& access) {
+[[gnu::always_inline]] inline void check_local(Thread& thread, const Access& access) {
+  check_local_extent(thread, access);
   if (access.address - thread.busy_start < thread.busy_bytes)
     hopper::check_accumulator(thread, access);
   if (access.size < 4 || (access.kind == SiteKind::Read && is_unset_word(access.address))) {

@@ -84,6 +84,7 @@ void retire(Thread& thread) {
       __builtin_alloca_with_align(launch.arguments.size() + 1, 8 * Launch::kArgumentAlignment));
   std::copy(launch.arguments.begin(), launch.arguments.end(), values);
   for (size_t i = 0; i < count; ++i) arguments[i] = values + launch.offsets[i];
+  thread.variables.reset(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
   launch.kernel->info.invoke(launch.kernel->address, arguments);
   retire(thread);
 }

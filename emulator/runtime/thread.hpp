@@ -12,6 +12,7 @@
 #include "handoffs.hpp"
 #include "host.hpp"
 #include "kernels.hpp"
+#include "margins.hpp"
 #include "memory.hpp"
 #include "merging.hpp"
 #include "order.hpp"
@@ -65,6 +66,7 @@ struct Thread {
   bool has_waited = false;  // for other threads, in this turn
   uint64_t steps = 0;
   uintptr_t busy_start = 0, busy_bytes = 0;  // around the accumulators of running wgmmas
+  Variables variables;
   // For shared memory, then global: whether it has read what others may be changing.
   std::array<bool, 2> has_looked{};
   std::array<uint8_t, 2> pauses{};

@@ -48,10 +48,12 @@ Words code_generation(bool checked) {
   }
   // Only -O0 keeps one hook call for each access as written. `lab doctor` tests that all arrive.
   // g++ misses a struct that is passed or returned by value unless its copy is a real call.
-  add({"-O0", "-fsanitize=thread,alignment"});
+  // With no sharing of the stack, it keeps each variable between its margins.
+  add({"-O0", "-fsanitize=thread,alignment", "-fno-elide-constructors"});
   add(clang ? Words{"-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
                     "-tsan-distinguish-volatile"}
-            : Words{"--param=tsan-distinguish-volatile=1", "-fno-elide-constructors"});
+            : Words{"--param=tsan-distinguish-volatile=1",
+                    "--param=min-size-for-stack-sharing=2147483647"});
   return flags;
 }
 
@@ -121,6 +123,20 @@ std::string announce_copy_alignments(const std::string& ir) {
   return announced + "declare void @lab_copy_alignment(i64)\n";
 }
 
+// clang puts an initialiser's temporaries between a variable and its second margin, where a use of
+// them would look like an overrun. So that margin moves up to just after the variable.
+std::string close_up_margins(const std::string& ir) {
+  std::vector<std::string> lines = split_lines(ir);
+  auto variable = lines.end();
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (!contains(*line, " = alloca ")) continue;
+    if (line->starts_with("  %lab_before_")) variable = line + 1;
+    if (line->starts_with("  %lab_after_") && variable < line)
+      std::rotate(variable + 1, line, line + 1);
+  }
+  return join(lines, "\n");
+}
+
 Outcome compile_object(bool checked, const fs::path& source, const Unit& unit) {
   const fs::path &scratch = unit.place.scratch, &object = unit.place.output;
   const Words flags = code_generation(checked);
@@ -132,11 +148,14 @@ Outcome compile_object(bool checked, const fs::path& source, const Unit& unit) {
     return run_compiler({kLanguage, flags, input, {"-c", "-o", object}}, scratch);
   write_file(source, rewriter::realign_casts(read_file(source)));
   const fs::path ir = scratch / "kernel.ll";
-  Outcome outcome = run_compiler(
-      {kLanguage, flags, input, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir}},
-      scratch);
+  Outcome outcome = run_compiler({kLanguage,
+                                  flags,
+                                  input,
+                                  {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
+                                   "-fno-discard-value-names", "-o", ir}},
+                                 scratch);
   if (!outcome.ok()) return outcome;
-  write_file(ir, announce_copy_alignments(read_file(ir)));
+  write_file(ir, announce_copy_alignments(close_up_margins(read_file(ir))));
   return run_compiler({{"-fPIC", "-w"}, flags, {"-c", ir, "-o", object}}, scratch);
 }
 

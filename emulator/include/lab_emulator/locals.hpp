@@ -3,6 +3,7 @@
 //   float sum;      float sum; leave_unset(sum, "sum");
 //   a[i]            a[subscript("a", a, (i))]
 //   a[i][j]         within("a", a, a[i][j])
+//   float a[4];     Spacer before; float a[4]; Spacer after; keep_within(before, a, after, "a");
 #pragma once
 
 #include <new>
@@ -48,6 +49,40 @@ LAB_INLINE constexpr void leave_unset(T& variable, [[maybe_unused]] const char* 
     ::new ((void*)__builtin_addressof(variable)) T;
   }
 }
+
+// Room that nothing uses. Without optimisation, variables lie in the order of their declarations.
+constexpr size_t kMarginBytes = 1024;
+struct Spacer {
+#ifdef LAB_EMULATOR_CHECKED
+  char room[kMarginBytes];
+#endif
+};
+
+LAB_EXPORT void watch_margins(const Spacer& one, const volatile void* variable, size_t bytes,
+                              const Spacer& other, const char* name);
+
+// To take a scalar's address would send its every use through the memory hooks.
+template <class T, bool is_addressed>
+constexpr bool kNeedsMargins = std::is_object_v<T> && (is_addressed || !std::is_scalar_v<T>);
+
+template <class T, bool is_addressed>
+LAB_INLINE void keep_within(
+    [[maybe_unused]] const Spacer& before,
+    [[maybe_unused]] std::conditional_t<std::is_scalar_v<T> && !is_addressed, T, T&> variable,
+    [[maybe_unused]] const Spacer& after, [[maybe_unused]] const char* name) {
+#ifdef LAB_EMULATOR_CHECKED
+  if constexpr (kNeedsMargins<T, is_addressed>)
+    watch_margins(before, __builtin_addressof(variable), sizeof(T), after, name);
+#endif
+}
+
+// What stands for a parameter in its function's body. No constructor or destructor of a class that
+// can be copied may run a second time, so such a parameter stays where it is.
+template <class T>
+using Copy =
+    std::conditional_t<std::is_move_constructible_v<T> &&
+                           (__is_trivially_copyable(T) || !std::is_copy_constructible_v<T>),
+                       T, T&>;
 
 // Ends the launch, before the access can spoil the stack. Returns only on the host.
 LAB_EXPORT void report_overrun(const char* name, long index, size_t elements);
