@@ -245,7 +245,7 @@ void check_device_access(Thread& thread, const Access& access) {
     summary().order_matters = thread.has_looked[is_global(access.address)] = true;
     note_poll(thread);
   }
-  if (Allocation* allocation = allocation_near(access.address)) {
+  if (Allocation* allocation = global_memory_at(access.address)) {
     check_global(thread, *allocation, access);
   } else if (const SharedArray* array = shared_array_near(access.address)) {
     check_shared(thread, *array, *thread.block, access);
@@ -253,8 +253,6 @@ void check_device_access(Thread& thread, const Access& access) {
              remote.array != nullptr) {
     check_shared(thread, *remote.array, *remote.owner, access);
     hopper::note_visit(thread, *remote.owner, Accessor::of(thread).stamp);
-  } else if (is_registered(access.address)) {
-    check_global(thread, *registered_range(access.address), access);
   } else {
     check_stray(thread, access);
   }
@@ -262,8 +260,7 @@ void check_device_access(Thread& thread, const Access& access) {
 
 void check_host_access(const Access& access) {
   const auto lock = lock_emulator();
-  Allocation* allocation = in_arena(access.address) ? allocation_near(access.address)
-                                                    : registered_range(access.address, access.size);
+  Allocation* allocation = global_memory_at(access.address, access.size);
   if (allocation == nullptr || access.size == 0) return;
   const auto site = [&] { return host_site(host_stack(access.pc), access.kind); };
   if (!allocation->host_can_touch()) {

@@ -57,8 +57,7 @@ void validate(const Region& region, const std::string& role, bool must_be_on_dev
 
 void stamp(const Region& region, const Operation& operation, const Site& site) {
   if (!options().checked || running_alone()) return;
-  Allocation* const memory =
-      region.allocation != nullptr ? region.allocation : registered_range(region.start);
+  Allocation* const memory = global_memory_at(region.start);
   if (memory == nullptr) return;
   const Accessor who = Accessor::of(begin_operation(operation, 1), site);
   const uintptr_t end = memory->base + memory->size;  // a copy may go on past a registered range

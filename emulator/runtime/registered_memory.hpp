@@ -20,6 +20,12 @@ Allocation* registered_range(uintptr_t address, size_t bytes = 1);
 inline bool is_registered(uintptr_t address) {
   return may_be_registered(address) && registered_range(address) != nullptr;
 }
+// The allocation of the arena that `address` is in or near, else the registered range that holds
+// all of these bytes, else null.
+inline Allocation* global_memory_at(uintptr_t address, size_t bytes = 1) {
+  if (in_arena(address)) return allocation_near(address);
+  return may_be_registered(address) ? registered_range(address, bytes) : nullptr;
+}
 inline bool is_global(uintptr_t address) { return in_arena(address) || is_registered(address); }
 
 // False if it overlaps another; and if none starts there.
