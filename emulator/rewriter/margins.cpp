@@ -51,8 +51,29 @@ std::string margin_after(const Tokens& tokens, size_t name, bool is_addressed) {
          ", lab_after_" + number + ", \"" + text + "\")";
 }
 
+bool has_any(const Tokens& tokens, Range range, std::initializer_list<std::string_view> texts) {
+  for (size_t i = range.begin; i < range.end; ++i) {
+    if (tokens.is_any(i, texts)) return true;
+  }
+  return false;
+}
+
+// For a const variable: each `name.member` in its scope. For an array, which comes with the names
+// that the function declares, also each `name[i]`.
+void watch_reads(Tokens& tokens, size_t name, Range scope, const std::set<size_t>* declared) {
+  const std::string text(tokens[name].text);
+  for (size_t i = scope.begin; i < scope.end; ++i) {
+    if (!tokens.is(i, text) || tokens.is_any(i - 1, {".", "->", "::"})) continue;
+    const bool may_declare = declared == nullptr || declared->contains(i) ||
+                             (tokens.is_word(i - 1) && !starts_statement(tokens, i - 1));
+    if (tokens.is(i + 1, ".") || (tokens.is(i + 1, "[") && !may_declare))
+      tokens.replace(i, " ::lab::emu::watched(" + text + ")");
+  }
+}
+
 void surround_locals(Tokens& tokens, const std::vector<Local>& locals, const Names& addressed) {
-  std::set<size_t> commas;
+  std::set<size_t> commas, declared;
+  for (const Local& local : locals) declared.insert(local.name);
   for (const Local& local : locals) {
     const bool is_addressed = local.is_bare || addressed.contains(tokens[local.name].text);
     const bool is_first = local.begin == local.type.end, is_last = local.end == local.semicolon;
@@ -76,14 +97,10 @@ void surround_locals(Tokens& tokens, const std::vector<Local>& locals, const Nam
     }
     tokens.insert_before(local.end, margin_after(tokens, local.name, is_addressed));
     if (!is_last) split_at(local.end);
+    if (local.is_ordinary && has_any(tokens, local.type, {"const"}))
+      watch_reads(tokens, local.name, {local.end, local.scope_end},
+                  local.rank > 0 ? &declared : nullptr);
   }
-}
-
-bool has_any(const Tokens& tokens, Range range, std::initializer_list<std::string_view> texts) {
-  for (size_t i = range.begin; i < range.end; ++i) {
-    if (tokens.is_any(i, texts)) return true;
-  }
-  return false;
 }
 
 // A parameter's place is the caller's choice, so the body gets a copy of the same name. Returns
@@ -112,6 +129,8 @@ bool surround_parameters(Tokens& tokens, Range parameters, size_t body, const Na
       copies.append(margin_before(at)).append(type).append(" ").append(name);
       copies.append("(static_cast<decltype(").append(original).append(")>(").append(original);
       copies.append("))").append(margin_after(tokens, at, is_addressed)).append(";");
+      if (has_any(tokens, {parameter.begin, at}, {"const"}))
+        watch_reads(tokens, at, {body, tokens[body].partner}, nullptr);
     }
   }
   if (!copies.empty()) {

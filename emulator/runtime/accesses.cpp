@@ -7,6 +7,7 @@
 #include "emulator/runtime/control.hpp"
 #include "findings.hpp"
 #include "hopper.hpp"
+#include "host_addresses.hpp"
 #include "lab_emulator/builtins.hpp"
 #include "locals.hpp"
 #include "pools.hpp"
@@ -280,6 +281,7 @@ void check_host_access(const Access& access) {
     check_extent({site(), nullptr}, *allocation, access);
     return;
   }
+  note_host_access(access);
   if (writes(access.kind)) {
     allocation->shadow.mark(access.address - allocation->base, access.size, true);
   } else {

@@ -28,6 +28,17 @@ void fill_rows(const Region& to, int value, size_t period) {
   }
 }
 
+void note_addresses(const Region& to, const Region& from, const Site* site) {
+  if (to.is_pageable() == from.is_pageable()) return;
+  for (size_t i = 0; i < to.rows; ++i) {
+    if (from.is_pageable()) {
+      note_sent(to.row(i), to.width, site);
+    } else {
+      note_received(to.row(i), to.width);
+    }
+  }
+}
+
 }  // namespace
 
 void validate(const Region& region, const std::string& role, bool must_be_on_device) {
@@ -97,6 +108,7 @@ Work copy_work(const Region& to, const Region& from, cudaMemcpyKind kind) {
     copy_rows(to, from);
     settle_writes();
     mark_written(to, &from, writes);
+    note_addresses(to, from, writes);
     if (!to.on_device() && !from.on_device()) return;
     (!to.on_device()    ? traffic().to_host
      : from.on_device() ? traffic().on_device

@@ -18,8 +18,8 @@ __attribute__((always_inline)) inline void on_access(const volatile void* pointe
                                                      SiteKind kind, uintptr_t pc) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (Thread* thread = current) {
-    if (size == sizeof(void*) && kind == SiteKind::Read && host_has_built_objects) {
-      check_virtual_table(*thread, {address, size, kind, pc});
+    if (size == sizeof(void*) && kind == SiteKind::Read && has_host_addresses) {
+      check_loaded_pointer(*thread, {address, size, kind, pc});
     }
     if (thread->fiber.owns(address)) return check_local(*thread, {address, size, kind, pc});
     // g++ announces a struct copy's write, then its read, and only then copies.

@@ -1,16 +1,27 @@
 #include "host_addresses.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <set>
 #include <unordered_map>
 
 #include "api.hpp"
+#include "emulator/runtime/control.hpp"
 #include "places.hpp"
+#include "registered_memory.hpp"
 #include "scheduler.hpp"
+#include "shared_memory.hpp"
+#include "system.hpp"
 
 namespace lab::emu {
 namespace {
+
+constexpr const char* kSymbolAdvice =
+    "In host code, the name of a __device__ or __constant__ variable stands for a "
+    "host address, and a GPU faults on it. Use the variable in the kernel directly, "
+    "or pass what cudaGetSymbolAddress gives.";
+constexpr const char* kFunctionAdvice =
+    "A GPU faults when it calls that. Pass a functor as a template argument, or "
+    "keep the pointer in a __device__ variable and fetch it with cudaMemcpyFromSymbol.";
 
 // The addresses of symbols and functions that the host has had a proper way to learn.
 std::set<uintptr_t>& published() {
@@ -18,19 +29,82 @@ std::set<uintptr_t>& published() {
   return *addresses;
 }
 
-// Without cudaGetSymbolAddress, the way is to copy a pointer that device code or an initialiser
-// stored. So some allocation holds one.
+template <class Visit>
+void for_each_word(uintptr_t start, size_t bytes, Visit visit) {
+  for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
+    uintptr_t word = 0;
+    std::memcpy(&word, reinterpret_cast<const void*>(start + at), sizeof word);
+    visit(word);
+  }
+}
+
+bool holds_word(uintptr_t start, size_t bytes, uintptr_t wanted, size_t reach = 1) {
+  bool found = false;
+  for_each_word(start, bytes, [&](uintptr_t word) { found |= word - wanted < reach; });
+  return found;
+}
+
+// Without cudaGetSymbolAddress, the way is to read a pointer that device code or an initialiser
+// stored. With no hooks to see that read, it is enough that some allocation holds one.
 bool is_published(uintptr_t start, size_t bytes) {
   if (published().contains(start)) return true;
+  if (options().checked) return false;
   for (const Allocation* allocation : live_allocations()) {
-    const auto* words = reinterpret_cast<const uintptr_t*>(allocation->base);
-    if (std::any_of(words, words + allocation->size / sizeof *words,
-                    [&](uintptr_t word) { return word - start < bytes; })) {
+    if (holds_word(allocation->base, allocation->size, start, bytes)) {
       published().insert(start);
       return true;
     }
   }
   return false;
+}
+
+// Visits each word that points into a symbol or at a function, with the start of that.
+template <class Visit>
+void for_each_twofold_address(uintptr_t start, size_t bytes, Visit visit) {
+  if (bytes < sizeof(uintptr_t) || !options().checked) return;
+  const system::Extent program = system::program_extent();
+  for_each_word(start, bytes, [&](uintptr_t word) {
+    if (const Allocation* symbol = allocation_near(word)) {
+      if (symbol->is_symbol && !symbol->host_can_touch() && symbol->holds(word, 0))
+        visit(word, symbol->base);
+    } else if (word - program.start < program.end - program.start &&
+               system::function_containing(word + 1) == word) {
+      visit(word, word);
+    }
+  });
+}
+
+// A host address that has come within the reach of kernels.
+struct Stray {
+  const Site* sent_at = nullptr;
+  bool is_in_memory = false;  // and not just among the arguments of a launch
+};
+
+std::unordered_map<uintptr_t, Stray>& strays() {
+  static auto* const all = new std::unordered_map<uintptr_t, Stray>;
+  return *all;
+}
+
+template <class Where>
+void find_strays(uintptr_t start, size_t bytes, bool is_in_memory, Where where) {
+  for_each_twofold_address(start, bytes, [&](uintptr_t word, uintptr_t target) {
+    if (published().contains(target)) return;
+    Stray& stray = strays()[word];
+    if (is_in_memory || !stray.is_in_memory) stray = {where(), is_in_memory};
+    has_host_addresses = true;
+  });
+}
+
+// A hook comes before its store, so the value is looked at later.
+Access last_host_store{};
+
+void review_host_store() {
+  const Access& store = last_host_store;
+  const Allocation* memory = global_memory_at(store.address, store.size);
+  if (memory == nullptr || memory->freed_at != nullptr || !memory->holds(store.address, store.size))
+    return;
+  find_strays(store.address, store.size, true,
+              [&] { return host_site({store.pc}, SiteKind::Write); });
 }
 
 // The symbol that `address` is in, if the host can only have come by it from its name.
@@ -52,9 +126,47 @@ std::unordered_map<uintptr_t, bool>& constructed() {
   return *tables;
 }
 
+void check_virtual_table(Thread& thread, uintptr_t table, uintptr_t pc) {
+  const auto found = constructed().find(table);
+  if (found == constructed().end() || found->second) return;
+  add_finding({"host-pointer",
+               "a kernel makes a virtual call on an object that the host built",
+               "The object points to the host's virtual functions, and a GPU faults on them. "
+               "Construct it in a kernel, or use a template in place of the virtual function.",
+               {{place_of(pc, thread.frame), describe(thread), "calls"}}});
+  abort_grid(thread, cudaErrorIllegalAddress);
+}
+
+void check_for_stray(const Thread& thread, uintptr_t pointer, uintptr_t pc) {
+  const auto found = strays().find(pointer);
+  if (found == strays().end()) return;
+  const Stray& stray = found->second;
+  const Allocation* symbol = allocation_near(pointer);
+  const std::vector<unsigned char>& arguments = thread.block->grid->launch->arguments;
+  if (published().contains(symbol != nullptr ? symbol->base : pointer) ||
+      !(stray.is_in_memory ||
+        holds_word(reinterpret_cast<uintptr_t>(arguments.data()), arguments.size(), pointer)) ||
+      repeat_finding("host-pointer", stray.sent_at)) {
+    return;
+  }
+  Finding finding{"host-pointer",
+                  "a kernel uses a function's address that was taken on the host",
+                  kFunctionAdvice,
+                  {{stray.sent_at, "the host", "hands it over"}}};
+  if (symbol != nullptr) {
+    finding.title = "a kernel uses the address that `" + symbol->name + "` has on the host";
+    finding.advice = kSymbolAdvice;
+    finding.array = symbol->name;
+  }
+  // The outermost function only passes the arguments on, and has no line of the user's.
+  if (thread.frame->caller->caller != nullptr)
+    finding.witnesses.push_back({place_of(pc, thread.frame), describe(thread), "loads it"});
+  add_finding(finding);
+}
+
 }  // namespace
 
-bool host_has_built_objects = false;
+bool has_host_addresses = false;
 
 uintptr_t publish_symbol(uintptr_t address) {
   published().insert(address);
@@ -63,23 +175,20 @@ uintptr_t publish_symbol(uintptr_t address) {
 
 void check_launch_addresses(const Launch& launch) {
   if (current != nullptr) return;
+  review_host_store();
+  last_host_store = {};
   for (size_t i = 0; i < launch.offsets.size(); ++i) {
     const uintptr_t pointer = launch.pointer_argument(i);
     const std::string& parameter = launch.kernel->parameter_names[i];
-    if (const Allocation* symbol = symbol_named_by_host(pointer)) {
-      report_argument(
-          "the host passes `" + symbol->name + "` to a kernel by its name",
-          "In host code, the name of a __device__ or __constant__ variable stands for a "
-          "host address, and a GPU faults on it. Use the variable in the kernel directly, "
-          "or pass what cudaGetSymbolAddress gives.",
-          symbol->name);
-    } else if (launch.kernel->info.parameters[i].points_to_function && pointer != 0 &&
-               !is_published(pointer, 1)) {
-      report_argument(
-          "`" + parameter + "` is a function's address that was taken on the host",
-          "A GPU faults when it calls that. Pass a functor as a template argument, or "
-          "keep the pointer in a __device__ variable and fetch it with cudaMemcpyFromSymbol.",
-          parameter);
+    if (pointer == 0) {
+      find_strays(reinterpret_cast<uintptr_t>(&launch.arguments[launch.offsets[i]]),
+                  launch.kernel->info.parameters[i].size, false, [] { return calling_site(); });
+    } else if (const Allocation* symbol = symbol_named_by_host(pointer)) {
+      report_argument("the host passes `" + symbol->name + "` to a kernel by its name",
+                      kSymbolAdvice, symbol->name);
+    } else if (launch.kernel->info.parameters[i].points_to_function && !is_published(pointer, 1)) {
+      report_argument("`" + parameter + "` is a function's address that was taken on the host",
+                      kFunctionAdvice, parameter);
     }
   }
 }
@@ -117,27 +226,44 @@ void note_pointer_as_symbol(const void* variable) {
 void note_construction(const void* virtual_table) {
   const auto lock = lock_emulator();
   constructed()[reinterpret_cast<uintptr_t>(virtual_table)] |= current != nullptr;
-  host_has_built_objects |= current == nullptr;
+  has_host_addresses |= current == nullptr;
 }
 
-void check_virtual_table(Thread& thread, const Access& access) {
-  // A __device__ object is built for the device, though here the host runs its constructor.
-  const Allocation* home = allocation_near(access.address);
-  if (home != nullptr ? home->is_symbol || !home->holds(access.address, access.size) ||
-                            home->freed_at != nullptr
-                      : !thread.fiber.owns(access.address)) {
+void note_sent(uintptr_t start, size_t bytes, const Site* copy) {
+  find_strays(start, bytes, true, [&] { return copy; });
+}
+
+void note_received(uintptr_t start, size_t bytes) {
+  for_each_twofold_address(start, bytes, [](uintptr_t word, uintptr_t target) {
+    const auto stray = strays().find(word);
+    if (stray == strays().end() || !stray->second.is_in_memory) published().insert(target);
+  });
+}
+
+void note_host_access(const Access& access) {
+  if (access.size < sizeof(uintptr_t)) return;
+  review_host_store();
+  if (access.kind == SiteKind::Read || access.kind == SiteKind::VolatileRead) {
+    note_received(access.address, access.size);
+  } else {
+    last_host_store = access;
+  }
+}
+
+void check_loaded_pointer(Thread& thread, const Access& access) {
+  const Allocation* home = global_memory_at(access.address);
+  const Array* array =
+      home != nullptr ? static_cast<const Array*>(home) : shared_array_near(access.address);
+  if (array != nullptr ? !array->holds(access.address, access.size) ||
+                             (home != nullptr && home->freed_at != nullptr)
+                       : !thread.fiber.owns(access.address)) {
     return;
   }
-  uintptr_t table = 0;
-  std::memcpy(&table, reinterpret_cast<const void*>(access.address), sizeof table);
-  const auto found = constructed().find(table);
-  if (found == constructed().end() || found->second) return;
-  add_finding({"host-pointer",
-               "a kernel makes a virtual call on an object that the host built",
-               "The object points to the host's virtual functions, and a GPU faults on them. "
-               "Construct it in a kernel, or use a template in place of the virtual function.",
-               {{place_of(access.pc, thread.frame), describe(thread), "calls"}}});
-  abort_grid(thread, cudaErrorIllegalAddress);
+  uintptr_t pointer = 0;
+  std::memcpy(&pointer, reinterpret_cast<const void*>(access.address), sizeof pointer);
+  check_for_stray(thread, pointer, access.pc);
+  // A __device__ object is built for the device, though here the host runs its constructor.
+  if (home == nullptr || !home->is_symbol) check_virtual_table(thread, pointer, access.pc);
 }
 
 }  // namespace lab::emu

@@ -13,9 +13,16 @@ void reject_symbol_names(std::initializer_list<const void*> pointers);
 // The host has been given this symbol's device address.
 uintptr_t publish_symbol(uintptr_t address);
 
+// Bytes that a copy has brought from the host's own memory, and to it.
+void note_sent(uintptr_t start, size_t bytes, const Site* copy);
+void note_received(uintptr_t start, size_t bytes);
+// The host is about to use memory that kernels can reach too.
+void note_host_access(const Access& access);
 void note_construction(const void* virtual_table);
-extern bool host_has_built_objects;
-// For a thread's load of a pointer, which may be an object's pointer to its virtual functions.
-void check_virtual_table(Thread& thread, const Access& access);
+
+// A struct or a table may hold a host address that no kernel uses, so the finding waits for a
+// thread to load one. That needs a look only once there is one to be found.
+extern bool has_host_addresses;
+void check_loaded_pointer(Thread& thread, const Access& access);
 
 }  // namespace lab::emu

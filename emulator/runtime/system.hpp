@@ -20,6 +20,11 @@ bool is_mapped(uintptr_t address);
 void adopt_program(uintptr_t address);
 // Where a return address lies within that program's file, or 0 if it is somewhere else.
 uintptr_t offset_in_program(uintptr_t pc);
+// From the first byte of that program to its last.
+struct Extent {
+  uintptr_t start = 0, end = 0;
+};
+Extent program_extent();
 bool is_program_data(uintptr_t address);
 bool is_read_only(uintptr_t address);
 uintptr_t function_containing(uintptr_t pc);

@@ -106,6 +106,15 @@ uintptr_t offset_in_program(uintptr_t pc) {
   return segment != nullptr ? pc - segment->load_base : 0;
 }
 
+Extent program_extent() {
+  Extent extent;
+  for (const Segment& segment : segments()) {
+    if (!segment.in_program) continue;
+    extent = {segment.load_base, std::max(extent.end, segment.start + segment.size)};
+  }
+  return extent;
+}
+
 bool is_program_data(uintptr_t address) {
   return find_segment(address, [](const Segment& s) { return s.in_program && s.writable; });
 }

@@ -84,6 +84,12 @@ using Copy =
                            (__is_trivially_copyable(T) || !std::is_copy_constructible_v<T>),
                        T, T&>;
 
+// g++ gives no hook to a read of a const variable, unless it is through a reference.
+template <class T>
+LAB_INLINE constexpr T& watched(T& variable) {
+  return variable;
+}
+
 // Ends the launch, before the access can spoil the stack. Returns only on the host.
 LAB_EXPORT void report_overrun(const char* name, long index, size_t elements);
 
