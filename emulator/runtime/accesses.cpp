@@ -18,6 +18,7 @@
 #include "slips.hpp"
 #include "streams.hpp"
 #include "system.hpp"
+#include "unset_members.hpp"
 
 namespace lab::emu {
 namespace {
@@ -62,19 +63,13 @@ bool filled_unseen(const Array& array, uintptr_t address) {
   return *reinterpret_cast<const uint32_t*>(address & ~uintptr_t{3}) != kPoison;
 }
 
-// A small struct is copied by one access, which looks like a scalar's. But its padding is shorter
-// than its widest member, so each half of it starts with a member.
-bool lacks_only_padding(const Shadow& shadow, size_t offset, const Access& access) {
-  return access.size == 16 || access.form == Access::Form::Piece ||
-         (shadow.count_set(offset, 1) != 0 && shadow.count_set(offset + access.size / 2, 1) != 0);
+// Whether the load may be that of a struct or a vector, with only some members set.
+bool is_partial(const Access& access, size_t set) {
+  return access.may_hold_padding ||
+         (set > 0 && (access.size == 16 || access.form != Access::Form::Instruction));
 }
 
-void check_is_set(const Thread& thread, const Array& array, const Shadow& shadow,
-                  const Access& access) {
-  const size_t offset = access.address - array.base, set = shadow.count_set(offset, access.size);
-  if (set == access.size || access.may_hold_padding) return;
-  if (set > 0 && lacks_only_padding(shadow, offset, access)) return;
-  if (filled_unseen(array, access.address)) return;
+void report_unset(const Thread& thread, const Array& array, const Access& access) {
   if (repeat_finding("uninitialized-read", thread.site)) return;
   const Site* copy = async_copy_to(*thread.block, access.address);
   const char* advice =
@@ -105,6 +100,17 @@ void check_is_set(const Thread& thread, const Array& array, const Shadow& shadow
   add_finding(finding);
 }
 
+void check_is_set(Thread& thread, const Array& array, const Shadow& shadow, const Access& access) {
+  const size_t set = shadow.count_set(access.address - array.base, access.size);
+  if (set == access.size) {
+    if (has_partial_loads) follow_unset(thread, &array, access);
+  } else if (is_partial(access, set)) {
+    note_partial_load(thread, array, shadow, access);
+  } else if (!filled_unseen(array, access.address)) {
+    report_unset(thread, array, access);
+  }
+}
+
 void check_contents(Thread& thread, const Array& array, Shadow& shadow, const Access& access) {
   if (access.form != Access::Form::Instruction) {
     thread.site->mergeable_bytes = uint8_t(std::max(access.size, array.element_alignment));
@@ -122,6 +128,8 @@ void check_contents(Thread& thread, const Array& array, Shadow& shadow, const Ac
                   access.address, access.size);
   if (access.kind != SiteKind::Write && access.kind != SiteKind::VolatileWrite) {
     check_is_set(thread, array, shadow, access);
+  } else if (has_partial_loads) {
+    follow_unset(thread, &array, access);
   }
   if (writes(access.kind)) shadow.mark(access.address - array.base, access.size, true);
   if (looks && !array.is_shared) thread.block->has_seen_a_flag = true;

@@ -5,6 +5,7 @@
 
 #include "hopper.hpp"
 #include "lab_emulator/locals.hpp"
+#include "unset_members.hpp"
 
 namespace lab::emu {
 
@@ -29,6 +30,7 @@ inline bool is_unset_word(uintptr_t address) {
 // For an access to the thread's own stack. Most are let through on the value that is there.
 [[gnu::always_inline]] inline void check_local(Thread& thread, const Access& access) {
   check_local_extent(thread, access);
+  if (has_partial_loads) follow_unset(thread, nullptr, access);
   if (access.address - thread.busy_start < thread.busy_bytes)
     hopper::check_accumulator(thread, access);
   if (access.size < 4 || (access.kind == SiteKind::Read && is_unset_word(access.address))) {

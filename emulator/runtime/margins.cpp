@@ -7,6 +7,7 @@
 #include "lab_emulator/locals.hpp"
 #include "places.hpp"
 #include "scheduler.hpp"
+#include "unset_members.hpp"
 
 namespace lab::emu {
 namespace {
@@ -58,6 +59,7 @@ void watch_margins(const Spacer& one, const volatile void* variable, size_t byte
   Thread* thread = current;
   if (thread == nullptr) return;
   const auto start = reinterpret_cast<uintptr_t>(variable);
+  if (has_partial_loads) follow_unset_into(*thread, start, bytes);
   const auto [low, high] =
       std::minmax({reinterpret_cast<uintptr_t>(&one), reinterpret_cast<uintptr_t>(&other)});
   if (start < low || start > high) return;  // the compiler has put it elsewhere

@@ -23,6 +23,7 @@
 #include "shared_memory.hpp"
 #include "slips.hpp"
 #include "traps.hpp"
+#include "unset_members.hpp"
 
 namespace lab::emu {
 
@@ -62,6 +63,7 @@ void suspend(Thread& thread) {
 }
 
 void retire(Thread& thread) {
+  if (has_partial_loads) settle_unset();
   if (!thread.async_copies.empty()) land_all_async_copies(thread);
   thread.warp->live &= ~thread.bit();
   thread.warp->ready &= ~thread.bit();
@@ -222,6 +224,7 @@ void start_block(Block& block, Grid& grid, uint64_t number) {
     thread.steps = thread.loads = thread.busy_bytes = 0;
     thread.passed.reset();
     thread.dynamic_array = {};
+    thread.partial_load = {};
     thread.has_looked = {};
     thread.pauses = {};
     thread.has_fenced = thread.has_triggered = thread.has_awaited = false;

@@ -65,6 +65,12 @@ class Shadow {
     for (size_t i = 0; i < size; ++i) count += set_[offset + i];
     return count;
   }
+  // A bit for each byte of one access.
+  [[nodiscard]] unsigned unset_bytes(size_t offset, size_t size) const {
+    unsigned unset = 0;
+    for (size_t i = 0; i < size; ++i) unset |= unsigned(count_set(offset + i, 1) == 0) << i;
+    return unset;
+  }
   void mark(size_t offset, size_t size, bool set) {
     if (set_.empty() && set == all_set_) return;
     std::memset(flags() + offset, set ? 1 : 0, size);

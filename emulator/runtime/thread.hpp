@@ -53,6 +53,13 @@ struct AsyncCopy {
   Site* site;
 };
 
+// See unset_members.hpp.
+struct PartialLoad {
+  const Site* site = nullptr;
+  uint32_t mixed_word = 0;     // one that is set in part
+  unsigned unset_in_word = 0;  // a bit for each of its bytes
+};
+
 struct Thread {
   Fiber fiber;
   Site* site = nullptr;
@@ -67,6 +74,7 @@ struct Thread {
   uint64_t steps = 0;
   uintptr_t busy_start = 0, busy_bytes = 0;  // around the accumulators of running wgmmas
   Variables variables;
+  PartialLoad partial_load;
   // For shared memory, then global: whether it has read what others may be changing.
   std::array<bool, 2> has_looked{};
   std::array<uint8_t, 2> pauses{};
