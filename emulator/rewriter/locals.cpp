@@ -50,12 +50,13 @@ void guard_subscript(Tokens& tokens, size_t at, const Local& local) {
     if (!tokens.is(end, "[") || !tokens.opens(end)) return;
     end = tokens.after(end);
   }
-  const std::string named = "(\"" + array + "\", " + array + ", ";
+  const std::string named = "(\"" + array + "\", ";
   if (local.rank > 1) {
-    tokens.insert_before(at, " lab::emu::within" + named);
+    tokens.insert_before(at, " lab::emu::within" + named + array + ", ");
     tokens.insert_after(end - 1, ")");
   } else {
-    tokens.insert_after(tokens[end - 1].partner, " ::lab::emu::subscript" + named + "(");
+    tokens.insert_after(tokens[end - 1].partner,
+                        " ::lab::emu::subscript<decltype(" + array + ")>" + named + "(");
     tokens.insert_before(end - 1, "))");
   }
 }

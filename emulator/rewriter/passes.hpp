@@ -28,13 +28,14 @@ void rename_own_lerp(Tokens& tokens);
 void drop_compiler_switches(Tokens& tokens);
 std::string without_compiler_pragmas(std::string text);
 
-// These are for Depth::Expressions. `body` is the { of a device function.
+// These are for the depths beyond Depth::Cuda. `body` is the { of a device function.
 void rewrite_conversions(Tokens& tokens, size_t body, const std::vector<Local>& locals);
 void rewrite_locals(Tokens& tokens, size_t body, const std::vector<Local>& locals);
 // `address_takers` are the functions so far that take the address of a reference parameter.
 void add_margins(Tokens& tokens, const Function& function, const std::vector<Local>& locals,
                  Names& address_takers);
-void rewrite_shifts(Tokens& tokens, size_t body);
+Names find_bit_fields(const Tokens& tokens);
+void rewrite_shifts(Tokens& tokens, size_t body, const Names& bit_fields);
 void rewrite_printf(Tokens& tokens, size_t name);
 
 std::string merge_host_view(std::string_view for_device, std::string_view for_host);

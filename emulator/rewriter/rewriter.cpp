@@ -17,13 +17,20 @@ bool is_dropped_keyword(const Tokens& tokens, size_t i) {
          (tokens.is(i, "__noinline__") && !tokens.is_any(i - 1, {"(", ",", "::"}));
 }
 
-void rewrite_expressions(Tokens& tokens, const Function& function, Names& address_takers) {
+// What the functions of one file have in common.
+struct File {
+  Depth depth;
+  Names bit_fields;
+  Names address_takers;
+};
+
+void rewrite_expressions(Tokens& tokens, const Function& function, File& file) {
   const size_t body = *function.body;
   const std::vector<Local> locals = find_locals(tokens, body);
-  add_margins(tokens, function, locals, address_takers);
-  rewrite_conversions(tokens, body, locals);
+  add_margins(tokens, function, locals, file.address_takers);
+  if (file.depth == Depth::Expressions) rewrite_conversions(tokens, body, locals);
   rewrite_locals(tokens, body, locals);
-  rewrite_shifts(tokens, body);
+  if (file.depth == Depth::Expressions) rewrite_shifts(tokens, body, file.bit_fields);
   for (size_t i = body; i < tokens[body].partner; ++i) {
     if (tokens.is(i, "printf")) rewrite_printf(tokens, i);
   }
@@ -36,7 +43,7 @@ void rewrite_tokens(Tokens& tokens, Depth depth) {
   };
   std::vector<Body> bodies;  // those that the current token is in, or just before
   size_t declaration_end = 0;
-  Names address_takers;
+  File file{depth, find_bit_fields(tokens), {}};
 
   for (size_t i = 0; i < tokens.size(); ++i) {
     while (!bodies.empty() && i > bodies.back().close) bodies.pop_back();
@@ -61,8 +68,8 @@ void rewrite_tokens(Tokens& tokens, Depth depth) {
         if (const auto open = function->body) {
           if (bodies.empty() && !is_for_host_too(tokens, i, *function))
             drop_host_choices(tokens, *open);
-          if (bodies.empty() && depth == Depth::Expressions && !tokens[*open].in_system_header)
-            rewrite_expressions(tokens, *function, address_takers);
+          if (bodies.empty() && depth != Depth::Cuda && !tokens[*open].in_system_header)
+            rewrite_expressions(tokens, *function, file);
           bodies.push_back(
               {*open, tokens[*open].partner, is_kernel ? Scope::Kernel : Scope::DeviceFunction});
         }

@@ -14,7 +14,8 @@ namespace lab::rewriter {
 
 enum class Depth {
   Cuda,         // only what C++ lacks, and branches
-  Expressions,  // also local variables, casts, shifts and printf in device code
+  Locals,       // also local variables and printf in device code
+  Expressions,  // and casts and shifts there
 };
 
 // nvcc compiles a file twice, with __CUDA_ARCH__ and without. Where the file tells the difference,

@@ -1,4 +1,5 @@
-// Conversions from float to integer that the rewriter could not see, such as an argument's.
+// Conversions from float to integer that the rewriter could not see, such as an argument's; and
+// shifts that it had to leave as they were written.
 //
 // Out of range, a card saturates and the host does not. The compiler's sanitizer calls here first,
 // and the run goes on only if the two would agree.
@@ -51,6 +52,12 @@ extern "C" LAB_EXPORT void __ubsan_handle_float_cast_overflow(FloatCast* cast, u
                           ? host_agrees(__builtin_bit_cast(float, uint32_t(value)), *cast->to)
                           : host_agrees(__builtin_bit_cast(double, value), *cast->to);
   if (!agrees) refuse("converting an out-of-range float to an integer with no cast", LAB_CALLER);
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" LAB_EXPORT void __ubsan_handle_shift_out_of_bounds(void*, uintptr_t, uintptr_t) {
+  if (current != nullptr && !has_findings())
+    refuse("a shift by the whole width or more in this statement", LAB_CALLER);
 }
 
 }  // namespace lab::emu

@@ -39,17 +39,18 @@ std::string exempt(const std::string& checked, const std::string& plain,
 }  // namespace
 
 Outcome compile_rewritten(const std::string& for_device, const std::string& for_host,
-                          const std::function<Outcome(const std::string&)>& compile) {
+                          const Compile& compile) {
   std::string checked = rewriter::rewrite(for_device, for_host, rewriter::Depth::Expressions);
-  Outcome outcome = compile(checked);
+  Outcome outcome = compile(checked, {});
   if (!is_rejected(outcome)) return outcome;
   const std::string plain = rewriter::rewrite(for_device, for_host, rewriter::Depth::Cuda);
-  if (Outcome as_written = compile(plain); !as_written.ok()) return as_written;
+  if (Outcome as_written = compile(plain, {}); !as_written.ok()) return as_written;
 
+  const std::string fallback = rewriter::rewrite(for_device, for_host, rewriter::Depth::Locals);
   constexpr int kRounds = 4;  // one error can hide the next
   for (int round = 0; round < kRounds && is_rejected(outcome); ++round) {
-    checked = exempt(checked, plain, outcome.output);
-    outcome = compile(checked);
+    checked = exempt(checked, fallback, outcome.output);
+    outcome = compile(checked, {"-fsanitize=shift-exponent"});
   }
   if (is_rejected(outcome))
     outcome.output += fmt::format("\n{}checking this statement's expressions\n", kUnsupportedMark);

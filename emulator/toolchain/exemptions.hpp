@@ -6,9 +6,12 @@
 
 namespace lab::emu {
 
-// Rewrites the preprocessed file and has it compiled. A statement that compiles only as it was
-// written stays so, and all the others keep their checks.
+using Compile = std::function<Outcome(const std::string& text, const Words& more_flags)>;
+
+// Rewrites the preprocessed file and has it compiled. A statement may keep its casts and shifts as
+// they were written, since the sanitizers then stop any whose result a card would not give. One
+// that still does not compile is refused.
 Outcome compile_rewritten(const std::string& for_device, const std::string& for_host,
-                          const std::function<Outcome(const std::string&)>& compile);
+                          const Compile& compile);
 
 }  // namespace lab::emu

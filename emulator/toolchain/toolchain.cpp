@@ -137,9 +137,11 @@ std::string close_up_margins(const std::string& ir) {
   return join(lines, "\n");
 }
 
-Outcome compile_object(bool checked, const fs::path& source, const Unit& unit) {
+Outcome compile_object(bool checked, const fs::path& source, const Unit& unit,
+                       const Words& more_flags) {
   const fs::path &scratch = unit.place.scratch, &object = unit.place.output;
-  const Words flags = code_generation(checked);
+  Words flags = code_generation(checked);
+  append(flags, more_flags);
   Words input = unit.openmp;
   // nvcc spares g++ the device's half of CUB, in which a member may take the name of its template.
   if (!unit.borrowed.empty() && !layout().compiler_is_clang) input.emplace_back("-fpermissive");
@@ -211,9 +213,9 @@ Outcome compile_unit(const CompileJob& job, Unit& unit) {
   const std::string for_device = read_file(device),
                     for_host = tells_host_from_device ? read_file(host) : "";
 
-  return compile_rewritten(for_device, for_host, [&](const std::string& text) {
+  return compile_rewritten(for_device, for_host, [&](const std::string& text, const Words& flags) {
     write_file(device, text);
-    return compile_object(job.checked, device, unit);
+    return compile_object(job.checked, device, unit, flags);
   });
 }
 

@@ -2,6 +2,7 @@
 //
 //   a << n          a << clamped << n
 //   a >>= n         a >>= clamped = n
+//   s.bits <<= n    s.bits = to_shift_left(s.bits) = n
 //   (int)x          (int)(to<int>, x)
 //   out[i] = x      out[i] = (to<decltype(out[i])>, x)
 //
@@ -85,7 +86,28 @@ LAB_INLINE constexpr T& operator>>=(T& value, Count count) {
   return value;
 }
 
+template <class T, bool is_left>
+struct ToShift {
+  T value;
+  LAB_INLINE constexpr auto operator=(unsigned bits) const {
+    if constexpr (is_left) {
+      return value << Clamped() << bits;
+    } else {
+      return value >> Clamped() >> bits;
+    }
+  }
+};
+
 }  // namespace arithmetic
+
+template <class T>
+LAB_INLINE constexpr arithmetic::ToShift<T, true> to_shift_left(T value) {
+  return {value};
+}
+template <class T>
+LAB_INLINE constexpr arithmetic::ToShift<T, false> to_shift_right(T value) {
+  return {value};
+}
 
 template <class T>
 inline constexpr arithmetic::To<std::remove_cvref_t<T>> to;

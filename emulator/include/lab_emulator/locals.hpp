@@ -1,7 +1,7 @@
 // What the rewriter puts around the local variables of device code.
 //
 //   float sum;      float sum; leave_unset(sum, "sum");
-//   a[i]            a[subscript("a", a, (i))]
+//   a[i]            a[subscript<decltype(a)>("a", (i))]
 //   a[i][j]         within("a", a, a[i][j])
 //   float a[4];     Spacer before; float a[4]; Spacer after; keep_within(before, a, after, "a");
 #pragma once
@@ -93,8 +93,9 @@ LAB_INLINE constexpr T& watched(T& variable) {
 // Ends the launch, before the access can spoil the stack. Returns only on the host.
 LAB_EXPORT void report_overrun(const char* name, long index, size_t elements);
 
+// It takes only the array's type, since no reference binds to a member of a packed struct.
 template <class Array, class Index>
-LAB_INLINE constexpr Index subscript(const char* name, Array&, Index index) {
+LAB_INLINE constexpr Index subscript(const char* name, Index index) {
   if constexpr (std::rank_v<Array> == 1) {
     if (size_t(index) >= std::extent_v<Array>)
       report_overrun(name, long(index), std::extent_v<Array>);
