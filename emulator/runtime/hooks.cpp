@@ -14,20 +14,39 @@
 namespace lab::emu {
 namespace {
 
-__attribute__((always_inline)) inline void on_access(const volatile void* pointer, size_t size,
-                                                     SiteKind kind, uintptr_t pc) {
+// The three ways are functions of their own, so that the hooks need no frame.
+[[gnu::noinline]] void on_device_access(uintptr_t address, size_t size, SiteKind kind, uintptr_t pc,
+                                        Thread& thread) {
+  // g++ announces a struct copy's write, then its read, and only then copies.
+  if (kind != SiteKind::Read) settle_writes();
+  check_device_access(thread, {address, size, kind, pc, false, Access::Form::Value});
+}
+
+[[gnu::noinline]] void on_other_access(uintptr_t address, size_t size, SiteKind kind, uintptr_t pc,
+                                       Thread& thread) {
+  if (size == sizeof(void*) && kind == SiteKind::Read && has_host_addresses)
+    check_loaded_pointer(thread, {address, size, kind, pc});
+  if (thread.fiber.owns(address)) return check_local(thread, {address, size, kind, pc});
+  on_device_access(address, size, kind, pc, thread);
+}
+
+[[gnu::noinline]] void on_host_access(uintptr_t address, size_t size, SiteKind kind, uintptr_t pc) {
+  check_host_access({address, size, kind, pc});
+}
+
+[[gnu::always_inline]] inline void on_access(const volatile void* pointer, size_t size,
+                                             SiteKind kind, uintptr_t pc) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
-  if (Thread* thread = current) {
-    if (size == sizeof(void*) && kind == SiteKind::Read && has_host_addresses) {
-      check_loaded_pointer(*thread, {address, size, kind, pc});
-    }
-    if (thread->fiber.owns(address)) return check_local(*thread, {address, size, kind, pc});
-    // g++ announces a struct copy's write, then its read, and only then copies.
-    if (kind != SiteKind::Read) settle_writes();
-    check_device_access(*thread, {address, size, kind, pc, false, Access::Form::Value});
-  } else if (in_arena(address) || may_be_registered(address)) {
-    check_host_access({address, size, kind, pc});
+  Thread* thread = current;
+  if (thread == nullptr) {
+    if (in_arena(address) || may_be_registered(address)) on_host_access(address, size, kind, pc);
+    return;
   }
+  if (size != sizeof(void*) || !has_host_addresses) {
+    if (!thread->fiber.owns(address)) return on_device_access(address, size, kind, pc, *thread);
+    if (is_plain_local(*thread, address, size, kind)) return;
+  }
+  on_other_access(address, size, kind, pc, *thread);
 }
 
 // The copy of a struct that is not aligned as a whole, which a card makes a member at a time.

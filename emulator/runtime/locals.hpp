@@ -38,4 +38,12 @@ inline bool is_unset_word(uintptr_t address) {
   }
 }
 
+// True only where check_local() would find nothing to do.
+[[gnu::always_inline]] inline bool is_plain_local(const Thread& thread, uintptr_t address,
+                                                  size_t size, SiteKind kind) {
+  return size >= 4 && thread.variables.room_at(address) >= size && !has_partial_loads &&
+         address - thread.busy_start >= thread.busy_bytes &&
+         (kind != SiteKind::Read || !is_unset_word(address));
+}
+
 }  // namespace lab::emu

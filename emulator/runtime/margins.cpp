@@ -40,13 +40,19 @@ Finding overrun(const Variable& variable, const Access& access, const Witness& w
 // Only the cells that lie wholly within the margins: a neighbour may share the other two.
 void Variables::set_owner(const Variable& variable, uint16_t owner) {
   const size_t first = cell_of(variable.high) + 1, end = cell_of(variable.low);
-  if (owners_.size() < end) owners_.resize(end);
-  std::fill_n(owners_.data() + first, end - first, owner);
+  if (cells_.size() < end) cells_.resize(end);
+  std::fill_n(cells_.data() + first, end - first, Cell{owner});
 }
 
 void Variables::add(const Variable& variable) {
   all_.push_back(variable);
   set_owner(variable, uint16_t(all_.size()));
+  const uintptr_t end = variable.start + variable.bytes;
+  for (uintptr_t at = variable.start; at < end; at = (at | (kCellBytes - 1)) + 1) {
+    Cell& cell = cells_[cell_of(at)];
+    cell.from = uint8_t(at % kCellBytes);
+    cell.to = uint8_t(std::min(cell.from + end - at, kCellBytes));
+  }
 }
 
 void Variables::drop_last() {

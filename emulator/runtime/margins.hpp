@@ -29,9 +29,9 @@ class Variables {
  public:
   // For a thread that starts, with all that is its own below `top`.
   void reset(uintptr_t top) {
-    top_ = top;
+    top_ = top | (kCellBytes - 1);
     all_.clear();
-    owners_.clear();
+    cells_.clear();
   }
   void add(const Variable& variable);
   void leave(const Frame* frame) {
@@ -42,11 +42,22 @@ class Variables {
   // The one that `address` is in, or in a margin of.
   [[nodiscard]] const Variable* around(uintptr_t address) const {
     const size_t cell = cell_of(address);
-    return cell < owners_.size() && owners_[cell] != 0 ? &all_[owners_[cell] - 1] : nullptr;
+    return cell < cells_.size() && cells_[cell].owner != 0 ? &all_[cells_[cell].owner - 1]
+                                                           : nullptr;
+  }
+  // The bytes of a variable that surely lie from `address` on.
+  [[nodiscard]] size_t room_at(uintptr_t address) const {
+    const size_t cell = cell_of(address), offset = address % kCellBytes;
+    if (cell >= cells_.size() || offset < cells_[cell].from || offset >= cells_[cell].to) return 0;
+    return cells_[cell].to - offset;
   }
 
  private:
   static constexpr size_t kCellBytes = 32;
+  struct Cell {
+    uint16_t owner = 0;        // 1 + an index into all_
+    uint8_t from = 0, to = 0;  // the bytes that are the variable's own
+  };
 
   [[nodiscard]] size_t cell_of(uintptr_t address) const { return (top_ - address) / kCellBytes; }
   void set_owner(const Variable& variable, uint16_t owner);
@@ -54,7 +65,7 @@ class Variables {
 
   uintptr_t top_ = 0;
   std::vector<Variable> all_;
-  std::vector<uint16_t> owners_;  // for each cell, from the top down: 1 + an index into all_, or 0
+  std::vector<Cell> cells_;  // from the top down
 };
 
 struct Access;
