@@ -1,4 +1,5 @@
 // Shifts in device code whose count may reach the width of what is shifted.
+#include <algorithm>
 #include <charconv>
 
 #include "emulator/rewriter/passes.hpp"
@@ -77,10 +78,16 @@ void rewrite_shifts(Tokens& tokens, size_t body, const Names& bit_fields) {
       angles.push_back(0);
     } else if (tokens[i].partner < i) {
       angles.pop_back();
-    } else if (tokens.is(i, ";")) {
+    } else if (tokens.is(i, ";") ||
+               (tokens.is_any(i, {"&&", "||", "?"}) && !tokens.is(i + 1, ">"))) {
+      // Among template arguments this is a wrong guess, but one that the compiler finds.
       angles.back() = 0;
+    } else if (tokens.is(i, "<") && tokens.is(i + 1, "<") && tokens.is(i + 2, "<")) {
+      i += 2;  // a launch
+    } else if (tokens.is(i, ">") && tokens.is(i + 1, ">") && tokens.is(i + 2, ">")) {
+      angles.back() = std::max(angles.back() - 3, 0);
+      i += 2;
     } else if (tokens.is(i, "<") && touches && tokens.is_any(i + 1, {"<", "<="})) {
-      if (tokens.is(i + 2, "<")) return;  // a launch, which is refused in device code
       clamp(tokens, i, i + 1, bit_fields);
       ++i;
     } else if (tokens.is(i, "<")) {
