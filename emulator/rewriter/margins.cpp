@@ -58,22 +58,30 @@ bool has_any(const Tokens& tokens, Range range, std::initializer_list<std::strin
   return false;
 }
 
-// For a const variable: each `name.member` in its scope. For an array, which comes with the names
-// that the function declares, also each `name[i]`.
-void watch_reads(Tokens& tokens, size_t name, Range scope, const std::set<size_t>* declared) {
-  const std::string text(tokens[name].text);
-  for (size_t i = scope.begin; i < scope.end; ++i) {
-    if (!tokens.is(i, text) || tokens.is_any(i - 1, {".", "->", "::"})) continue;
-    const bool may_declare = declared == nullptr || declared->contains(i) ||
-                             (tokens.is_word(i - 1) && !starts_statement(tokens, i - 1));
-    if (tokens.is(i + 1, ".") || (tokens.is(i + 1, "[") && !may_declare))
-      tokens.replace(i, " ::lab::emu::watched(" + text + ")");
+// The const variables of one function. Going by names does no harm to another of the same name.
+struct Constants {
+  Names all, arrays;
+};
+
+// Each `name.member` of those, and each `name[i]` of the arrays.
+void watch_reads(Tokens& tokens, size_t body, const std::vector<Local>& locals,
+                 const Constants& constants) {
+  std::set<size_t> declared;
+  for (const Local& local : locals) declared.insert(local.name);
+  for (size_t i = body; i < tokens[body].partner; ++i) {
+    const std::string_view name = tokens[i].text;
+    if (!constants.all.contains(name) || tokens.is_any(i - 1, {".", "->", "::"})) continue;
+    const bool declares =
+        declared.contains(i) || (tokens.is_word(i - 1) && !starts_statement(tokens, i - 1));
+    if (tokens.is(i + 1, ".") ||
+        (tokens.is(i + 1, "[") && constants.arrays.contains(name) && !declares))
+      tokens.replace(i, " ::lab::emu::watched(" + std::string(name) + ")");
   }
 }
 
-void surround_locals(Tokens& tokens, const std::vector<Local>& locals, const Names& addressed) {
-  std::set<size_t> commas, declared;
-  for (const Local& local : locals) declared.insert(local.name);
+void surround_locals(Tokens& tokens, const std::vector<Local>& locals, const Names& addressed,
+                     Constants& constants) {
+  std::set<size_t> commas;
   for (const Local& local : locals) {
     const bool is_addressed = local.is_bare || addressed.contains(tokens[local.name].text);
     const bool is_first = local.begin == local.type.end, is_last = local.end == local.semicolon;
@@ -97,15 +105,17 @@ void surround_locals(Tokens& tokens, const std::vector<Local>& locals, const Nam
     }
     tokens.insert_before(local.end, margin_after(tokens, local.name, is_addressed));
     if (!is_last) split_at(local.end);
-    if (local.is_ordinary && has_any(tokens, local.type, {"const"}))
-      watch_reads(tokens, local.name, {local.end, local.scope_end},
-                  local.rank > 0 ? &declared : nullptr);
+    if (local.is_ordinary && has_any(tokens, local.type, {"const"})) {
+      constants.all.insert(tokens[local.name].text);
+      if (local.rank > 0) constants.arrays.insert(tokens[local.name].text);
+    }
   }
 }
 
 // A parameter's place is the caller's choice, so the body gets a copy of the same name. Returns
 // whether the address of a reference is taken.
-bool surround_parameters(Tokens& tokens, Range parameters, size_t body, const Names& addressed) {
+bool surround_parameters(Tokens& tokens, Range parameters, size_t body, const Names& addressed,
+                         Constants& constants) {
   Names used, typed;  // the second by decltype, whose answer the copy could change
   for (size_t i = body; i < tokens[body].partner; ++i) {
     if (tokens.is_word(i)) used.insert(tokens[i].text);
@@ -129,8 +139,7 @@ bool surround_parameters(Tokens& tokens, Range parameters, size_t body, const Na
       copies.append(margin_before(at)).append(type).append(" ").append(name);
       copies.append("(static_cast<decltype(").append(original).append(")>(").append(original);
       copies.append("))").append(margin_after(tokens, at, is_addressed)).append(";");
-      if (has_any(tokens, {parameter.begin, at}, {"const"}))
-        watch_reads(tokens, at, {body, tokens[body].partner}, nullptr);
+      if (has_any(tokens, {parameter.begin, at}, {"const"})) constants.all.insert(tokens[at].text);
     }
   }
   if (!copies.empty()) {
@@ -159,13 +168,15 @@ void add_margins(Tokens& tokens, const Function& function, const std::vector<Loc
                  Names& address_takers) {
   const size_t body = *function.body;
   const Names addressed = find_addressed(tokens, body, address_takers);
-  if (surround_parameters(tokens, function.parameters, body, addressed))
+  Constants constants;
+  if (surround_parameters(tokens, function.parameters, body, addressed, constants))
     address_takers.insert(tokens[function.name].text);
   for (size_t i = body; i < tokens[body].partner; ++i) {
     if (const auto inner = lambda_body(tokens, i))
-      surround_parameters(tokens, {i + 1, tokens[i].partner}, *inner, addressed);
+      surround_parameters(tokens, {i + 1, tokens[i].partner}, *inner, addressed, constants);
   }
-  surround_locals(tokens, locals, addressed);
+  surround_locals(tokens, locals, addressed, constants);
+  watch_reads(tokens, body, locals, constants);
 }
 
 }  // namespace lab::rewriter
