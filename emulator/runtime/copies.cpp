@@ -28,6 +28,17 @@ void fill_rows(const Region& to, int value, size_t period) {
   }
 }
 
+void note_addresses(const Region& to, const Region& from, const Site* site) {
+  if (to.is_pageable() == from.is_pageable()) return;
+  for (size_t i = 0; i < to.rows; ++i) {
+    if (from.is_pageable()) {
+      note_sent(to.row(i), to.width, site);
+    } else {
+      note_received(to.row(i), to.width);
+    }
+  }
+}
+
 }  // namespace
 
 void validate(const Region& region, const std::string& role, bool must_be_on_device) {
@@ -57,8 +68,7 @@ void validate(const Region& region, const std::string& role, bool must_be_on_dev
 
 void stamp(const Region& region, const Operation& operation, const Site& site) {
   if (!options().checked || running_alone()) return;
-  Allocation* const memory =
-      region.allocation != nullptr ? region.allocation : registered_range(region.start);
+  Allocation* const memory = global_memory_at(region.start);
   if (memory == nullptr) return;
   const Accessor who = Accessor::of(begin_operation(operation, 1), site);
   const uintptr_t end = memory->base + memory->size;  // a copy may go on past a registered range
@@ -98,6 +108,7 @@ Work copy_work(const Region& to, const Region& from, cudaMemcpyKind kind) {
     copy_rows(to, from);
     settle_writes();
     mark_written(to, &from, writes);
+    note_addresses(to, from, writes);
     if (!to.on_device() && !from.on_device()) return;
     (!to.on_device()    ? traffic().to_host
      : from.on_device() ? traffic().on_device

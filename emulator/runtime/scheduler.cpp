@@ -24,6 +24,7 @@
 #include "shared_memory.hpp"
 #include "slips.hpp"
 #include "traps.hpp"
+#include "unset_members.hpp"
 
 namespace lab::emu {
 
@@ -63,6 +64,7 @@ void suspend(Thread& thread) {
 }
 
 void retire(Thread& thread) {
+  if (has_partial_loads) settle_unset();
   if (!thread.async_copies.empty()) land_all_async_copies(thread);
   thread.warp->live &= ~thread.bit();
   thread.warp->ready &= ~thread.bit();
@@ -85,6 +87,7 @@ void retire(Thread& thread) {
       __builtin_alloca_with_align(launch.arguments.size() + 1, 8 * Launch::kArgumentAlignment));
   std::copy(launch.arguments.begin(), launch.arguments.end(), values);
   for (size_t i = 0; i < count; ++i) arguments[i] = values + launch.offsets[i];
+  thread.variables.reset(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
   launch.kernel->info.invoke(launch.kernel->address, arguments);
   retire(thread);
 }
@@ -222,6 +225,7 @@ void start_block(Block& block, Grid& grid, uint64_t number) {
     thread.steps = thread.loads = thread.busy_bytes = 0;
     thread.passed.reset();
     thread.dynamic_array = {};
+    thread.partial_load = {};
     thread.has_looked = {};
     thread.pauses = {};
     thread.has_fenced = thread.has_triggered = thread.has_awaited = false;

@@ -13,6 +13,7 @@
 #include "handoffs.hpp"
 #include "host.hpp"
 #include "kernels.hpp"
+#include "margins.hpp"
 #include "memory.hpp"
 #include "merging.hpp"
 #include "order.hpp"
@@ -54,7 +55,16 @@ struct AsyncCopy {
   Site* site;
 };
 
+// See unset_members.hpp.
+struct PartialLoad {
+  const Site* site = nullptr;
+  uint32_t mixed_word = 0;     // one that is set in part
+  unsigned unset_in_word = 0;  // a bit for each of its bytes
+};
+
 struct Thread {
+  static constexpr uint32_t kNothingHeld = 0x7fed7fed;
+
   Fiber fiber;
   Site* site = nullptr;
   Frame* frame = nullptr;
@@ -68,6 +78,9 @@ struct Thread {
   uint64_t steps = 0;
   uintptr_t busy_start = 0, busy_bytes = 0;         // around the accumulators of running wgmmas
   std::shared_ptr<RegisterInputs> register_inputs;  // null until a wgmma has one
+  Variables variables;
+  PartialLoad partial_load;
+  uint32_t held_word = kNothingHeld;  // see hopper/held_loads.hpp
   // For shared memory, then global: whether it has read what others may be changing.
   std::array<bool, 2> has_looked{};
   std::array<uint8_t, 2> pauses{};
