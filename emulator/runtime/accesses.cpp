@@ -190,6 +190,8 @@ void check_shared(Thread& thread, const SharedArray& array, Block& owner, const 
                   alignment_of(access, array));
   if (array.holds(access.address, access.size)) {
     check_contents(thread, array, shadow_of(array, owner), access);
+    if (owner.team && &owner == thread.block && access.kind == SiteKind::Read)
+      hopper::hold_loaded(thread, access.address, word_at(access.address));
   } else {
     report_out_of_bounds({thread.site, &thread}, array, access.address);
   }

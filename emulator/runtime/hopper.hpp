@@ -49,6 +49,11 @@ void forget_proxy_fences(const Serials& kept = {});
 // For an access to the part of a thread's stack that holds a running wgmma's accumulators.
 void check_accumulator(const Thread& thread, const Access& access);
 
+// For a thread of a block that has a team: it has loaded `word` from its own shared memory; and it
+// reads a local that holds the last such word.
+void hold_loaded(Thread& thread, uintptr_t address, uint32_t word);
+void note_held_use(Thread& thread, uintptr_t pc);
+
 // Gives a launch the clusters that its kernel or its attributes, if any, ask for. The API call
 // fails if a card would refuse them.
 void shape_clusters(Launch& launch, const cudaLaunchConfig_t* attributes);

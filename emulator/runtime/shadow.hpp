@@ -98,4 +98,11 @@ class Shadow {
 constexpr uint32_t kPoison = 0x7ffbadbd;
 void poison(void* memory, size_t bytes);
 
+// The aligned word that holds that byte.
+inline uint32_t word_at(uintptr_t address) {
+  uint32_t word = 0;
+  std::memcpy(&word, reinterpret_cast<const void*>(address & ~uintptr_t{3}), sizeof word);
+  return word;
+}
+
 }  // namespace lab::emu

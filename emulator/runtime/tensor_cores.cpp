@@ -7,6 +7,8 @@
 
 #include "accesses.hpp"
 #include "cuda_fp16.h"
+#include "emulator/runtime/control.hpp"
+#include "hopper.hpp"
 #include "meetings.hpp"
 #include "shared_layout.hpp"
 
@@ -225,6 +227,8 @@ std::array<uint32_t, 4> load_matrices(uintptr_t row, unsigned count, bool transp
     }
   };
   meet({"ldmatrix", kAllLanes, &load, complete, true}, pc);
+  if (thread.block->team && options().checked && thread.lane() < 8 * count)
+    hopper::hold_loaded(thread, row, load.result[count - 1]);
   return load.result;
 }
 

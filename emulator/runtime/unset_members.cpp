@@ -10,12 +10,6 @@ namespace {
 
 constexpr size_t kWidestScalar = 8;
 
-uint32_t word_at(uintptr_t address) {
-  uint32_t word = 0;
-  std::memcpy(&word, reinterpret_cast<const void*>(address & ~uintptr_t{3}), sizeof word);
-  return word;
-}
-
 bool is_unset_byte(const Thread& thread, uintptr_t address) {
   constexpr uint32_t kSign = 1U << 31;
   const uint32_t word = word_at(address);

@@ -55,8 +55,10 @@ void begin_access(Thread& thread, uint32_t ticket, const Spot& spot, size_t size
   who.stamp.clock = Ticket::kMark | ticket;
   if (spot.owner != thread.block) note_visit(thread, *spot.owner, who.stamp);
   Shadow& shadow = shadow_of(view, *spot.owner);
-  if (kind != SiteKind::Read && thread.site->is_bulk_copy)
+  if (kind != SiteKind::Read && thread.site->is_bulk_copy) {
     check_proxy_fence(thread, spot, size, kind, "a bulk copy");
+    check_held_loads(thread, spot, size);
+  }
   check_for_races(who, kind, view, shadow, address, size);
   if (kind != SiteKind::Read) shadow.mark(spot.offset, size, true);
 }
@@ -76,8 +78,7 @@ void check_source(Thread& thread, const Spot& spot, size_t size, const char* rea
 
 Allocation* check_global_range(Thread& thread, const Site* site, uintptr_t address, size_t size,
                                SiteKind kind) {
-  Allocation* allocation = allocation_near(address);
-  if (allocation == nullptr) allocation = registered_range(address);
+  Allocation* allocation = global_memory_at(address);
   if (allocation == nullptr || allocation->freed_at != nullptr ||
       !allocation->holds(address, size)) {
     const bool starts_inside = allocation != nullptr && allocation->holds(address, 1);

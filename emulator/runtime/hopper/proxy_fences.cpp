@@ -45,29 +45,6 @@ std::pair<const Stamp*, size_t> find_write(Shadow& shadow, size_t offset, size_t
   return {};
 }
 
-// Whether a fence comes after the write and before the thread's next step. The writer's own is the
-// usual one, but any thread's will do that is ordered between the two.
-bool is_fenced_in_shared(const Block& owner, const Stamp& write, const Thread& thread) {
-  Cluster& cluster = cluster_of(*thread.block);
-  const Block& block = *cluster.block_of(write);
-  const std::vector<uint32_t>& own = state_of(block.threads[write.thread]).proxy_fences;
-  const auto next = std::upper_bound(own.begin(), own.end(), write.clock);
-  if (next != own.end() && comes_before_in(owner, {write.block, *next, 0, write.thread}, thread))
-    return true;
-  const uint32_t written =
-      is_async(write) ? cluster.tickets[ticket_of(write)].over_at : write.clock;
-  for (auto fence = cluster.proxy_fences.rbegin();
-       fence != cluster.proxy_fences.rend() && fence->stamp.clock > written; ++fence) {
-    const bool follows_write =
-        (fence->stamp.block == write.block && fence->outlook.has_seen(write.thread, write.clock)) ||
-        cluster.includes(fence->outlook.seen, write) ||
-        cluster.includes(fence->outlook.seen, write, Layer::any_shared()) ||
-        cluster.includes(fence->outlook.seen, write, Layer::shared_of(owner.rank));
-    if (follows_write && comes_before_in(owner, fence->stamp, thread)) return true;
-  }
-  return false;
-}
-
 bool is_fenced_in_global(const Stamp& write, const Thread& thread) {
   const auto lies_between = [&](const GlobalFence& fence) {
     return fence.follows(write) && comes_before(fence.stamp, thread);
@@ -127,6 +104,29 @@ void note_shared_fence(const Thread& thread) {
 }
 
 }  // namespace
+
+// The writer's own fence is the usual one, but any thread's will do that is ordered between the
+// two.
+bool is_fenced_in_shared(const Block& owner, const Stamp& write, const Thread& thread) {
+  Cluster& cluster = cluster_of(*thread.block);
+  const Block& block = *cluster.block_of(write);
+  const std::vector<uint32_t>& own = state_of(block.threads[write.thread]).proxy_fences;
+  const auto next = std::upper_bound(own.begin(), own.end(), write.clock);
+  if (next != own.end() && comes_before_in(owner, {write.block, *next, 0, write.thread}, thread))
+    return true;
+  const uint32_t written =
+      is_async(write) ? cluster.tickets[ticket_of(write)].over_at : write.clock;
+  for (auto fence = cluster.proxy_fences.rbegin();
+       fence != cluster.proxy_fences.rend() && fence->stamp.clock > written; ++fence) {
+    const bool follows_write =
+        (fence->stamp.block == write.block && fence->outlook.has_seen(write.thread, write.clock)) ||
+        cluster.includes(fence->outlook.seen, write) ||
+        cluster.includes(fence->outlook.seen, write, Layer::any_shared()) ||
+        cluster.includes(fence->outlook.seen, write, Layer::shared_of(owner.rank));
+    if (follows_write && comes_before_in(owner, fence->stamp, thread)) return true;
+  }
+  return false;
+}
 
 void run_proxy_fence(const ptx::Operands& operands) {
   if (!options().checked) return;

@@ -9,6 +9,9 @@ namespace lab::emu::hopper {
 
 void run_proxy_fence(const ptx::Operands& operands);
 
+// Whether a fence comes after an access to that block's memory, and before the thread's next step.
+bool is_fenced_in_shared(const Block& owner, const Stamp& write, const Thread& thread);
+
 // For work that the thread has just started, before its own access is recorded. `user` is "wgmma"
 // or "a bulk copy".
 void check_proxy_fence(Thread& thread, const Spot& spot, size_t size, SiteKind kind,
