@@ -31,6 +31,8 @@ case $file in
 esac
 case $file in emulator/tests/*/child_*) set -- "$@" -rdc=true ;; esac # kernels that launch kernels
 case $needs in *' mpi'*) set -- "$@" -ccbin mpicxx ;; esac
-nvcc -std=c++20 --extended-lambda --expt-relaxed-constexpr -Icommon "$@" \
+# It makes nvcc half as slow again, so only a file that has such a lambda gets it.
+! grep -q '[^]]\] *__device__' "$file" || set -- "$@" --extended-lambda
+nvcc -std=c++20 --expt-relaxed-constexpr -Icommon "$@" \
   -Ilectures/10_production_library/library/include \
   -gencode="arch=compute_$card,code=sm_$card" "$output" -o /dev/null "$file"

@@ -13,9 +13,21 @@ constexpr size_t kRunsKept = 64;
 // All lanes run the same code, and a copy of the stack is dear.
 constexpr unsigned kLanesPerWitness = 9;
 
-std::span<const uint32_t> stack_above(const ptx::Operands& operands) {
-  return {static_cast<const uint32_t*>(operands.end_of_slots()),
-          reinterpret_cast<const uint32_t*>(operands.thread().fiber.top())};
+// Without the variables' margins, which hold whatever an earlier call left there.
+std::vector<uint32_t> stack_above(const ptx::Operands& operands) {
+  const Thread& thread = operands.thread();
+  std::vector<uint32_t> words;
+  for (auto at = reinterpret_cast<uintptr_t>(operands.end_of_slots()); at < thread.fiber.top();) {
+    const Variable* variable = thread.variables.around(at);
+    if (variable == nullptr ||
+        (at + 4 > variable->start && at < variable->start + variable->bytes)) {
+      words.push_back(word_at(at));
+      at += 4;
+    } else {
+      at = (at < variable->start ? variable->start : variable->high) & ~uintptr_t{3};
+    }
+  }
+  return words;
 }
 
 bool holds_word(std::span<const uint32_t> words, uint32_t word) {
@@ -50,22 +62,23 @@ void RegisterInputs::note_start(const ptx::Operands& wgmma, uint32_t batch) {
   for (size_t i = 0; has_a && i < a.size(); ++i) next.inputs.at(i) = uint32_t(wgmma.get(a[i]));
   if (is_sparse) next.inputs.back() = uint32_t(wgmma.input(3));
   if (!thread.register_inputs) thread.register_inputs = std::make_shared<RegisterInputs>();
-  thread.register_inputs->start(thread, std::move(next), stack_above(wgmma));
+  thread.register_inputs->start(wgmma, std::move(next));
 }
 
-void RegisterInputs::start(const Thread& thread, Run next, Words stack) {
+void RegisterInputs::start(const ptx::Operands& wgmma, Run next) {
+  const Thread& thread = wgmma.thread();
   const auto last =
       std::find_if(runs_.rbegin(), runs_.rend(), [&](const Run& run) { return run.is_of(next); });
   if (last != runs_.rend() && is_unrolled_since(*last)) next.copy = last->copy + 1;
   const auto victim = std::find_if(runs_.begin(), runs_.end(), [&](const Run& run) {
     if (!run.is_of(next)) return false;
-    return run.wait == nullptr ? overwrites(next, run, stack) : came_too_early(next, run);
+    return run.wait == nullptr ? overwrites(next, run, wgmma) : came_too_early(next, run);
   });
   if (victim != runs_.end()) report_overwritten_input(thread, victim->wait);
 
   std::erase_if(runs_, [&](const Run& run) { return run.shares_registers(next); });
   while (runs_.size() >= kRunsKept && runs_.front().wait != nullptr) runs_.pop_front();
-  if (thread.lane() % kLanesPerWitness == 0) next.stack_at_start.assign(stack.begin(), stack.end());
+  if (thread.lane() % kLanesPerWitness == 0) next.stack_at_start = stack_above(wgmma);
   runs_.push_back(std::move(next));
 }
 
@@ -76,14 +89,15 @@ bool RegisterInputs::is_unrolled_since(const Run& run) const {
 
 // Whether nvcc unrolls a loop is not known here. Within a batch it is taken to, given either the
 // pragma or an array that keeps each value. From one batch to the next it takes both.
-bool RegisterInputs::overwrites(const Run& next, const Run& running, Words stack) {
+bool RegisterInputs::overwrites(const Run& next, const Run& running, const ptx::Operands& wgmma) {
   const bool is_same_batch = next.batch == running.batch;
   const bool is_rolled = next.shares_registers(running);
   if (next.accumulator != running.accumulator || (is_same_batch && !is_rolled)) return false;
   for (size_t i = 0; i < next.inputs.size(); ++i) {
     const uint32_t old = running.inputs[i];
     if (next.inputs[i] == old) continue;
-    if ((is_rolled && !is_same_batch) || (old != 0 && !holds_word(stack, old))) return true;
+    if ((is_rolled && !is_same_batch) || (old != 0 && !holds_word(stack_above(wgmma), old)))
+      return true;
   }
   return false;
 }
@@ -108,11 +122,10 @@ bool RegisterInputs::came_too_early(const Run& next, const Run& over) const {
 }
 
 void RegisterInputs::note_wait(const ptx::Operands& wait, uint32_t batches_over) {
-  const Words stack = stack_above(wait);
   for (Run& run : runs_) {
     if (run.wait != nullptr || run.batch >= batches_over) continue;
     run.wait = wait.thread().site;
-    if (!run.stack_at_start.empty()) run.stack_at_wait.assign(stack.begin(), stack.end());
+    if (!run.stack_at_start.empty()) run.stack_at_wait = stack_above(wait);
   }
 }
 

@@ -21,8 +21,6 @@ class RegisterInputs {
   void note_branch(const Thread& thread, uint64_t outcome);
 
  private:
-  using Words = std::span<const uint32_t>;
-
   struct Run {
     const Site* site;
     const ptx::Instruction* instruction;
@@ -48,9 +46,9 @@ class RegisterInputs {
     uint64_t turn = 0, end = 0;
   };
 
-  void start(const Thread& thread, Run next, Words stack);
+  void start(const ptx::Operands& wgmma, Run next);
   [[nodiscard]] bool is_unrolled_since(const Run& run) const;
-  static bool overwrites(const Run& next, const Run& running, Words stack);
+  static bool overwrites(const Run& next, const Run& running, const ptx::Operands& wgmma);
   [[nodiscard]] bool came_too_early(const Run& next, const Run& over) const;
 
   std::deque<Run> runs_;  // all under way, and the latest that are over

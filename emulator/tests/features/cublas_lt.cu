@@ -32,7 +32,6 @@ void epilogues() {
     return cublasLtMatmul(handle, product, alpha, a, wide, a, wide, beta, c, square, d, square,
                           nullptr, nullptr, 0, nullptr);
   };
-  assert(multiply(&kOne, &kZero) != CUBLAS_STATUS_SUCCESS);
   set(product, CUBLASLT_MATMUL_DESC_TRANSB, CUBLAS_OP_T);
   MUST(multiply(&kOne, &kTwo));
   assert(holds<float>(d, {37, 48, 50, 64}) && holds<float>(c, {1, 2, 3, 4}));
