@@ -1,5 +1,6 @@
 #include "ptx_parser.hpp"
 
+#include <bit>
 #include <cctype>
 #include <map>
 
@@ -112,6 +113,12 @@ class Parser {
     if (is_digit(text[0] == '-' ? 1 : 0) && text.find('.') == npos) {
       return {Value::Kind::Constant, std::stoull(text, nullptr, 0), ""};
     }
+    if (is_digit(text[0] == '-' ? 1 : 0)) {
+      const double real = std::stod(text);
+      return {Value::Kind::Constant,
+              takes_doubles_ ? std::bit_cast<uint64_t>(real) : std::bit_cast<uint32_t>(float(real)),
+              ""};
+    }
     throw Unknown{"the PTX operand `" + text + "`"};
   }
 
@@ -175,6 +182,7 @@ class Parser {
     }
     if (auto& parts = instruction.parts; parts.size() > 2 && parts.back() == "ftz")
       std::swap(parts.back(), parts.end()[-2]);  // the type comes last
+    takes_doubles_ = instruction.parts.back().ends_with("64");
     if (instruction.parts[0] == "bra") {
       jumps_.push_back({program_.instructions.size(), scope_, word()});
     } else if (skip_space(), !text_.empty() && !take(';')) {
@@ -190,6 +198,7 @@ class Parser {
   size_t operands_;
   std::vector<Scope> scopes_{1};
   size_t scope_ = 0;
+  bool takes_doubles_ = false;  // the instruction that is being read
   std::vector<Jump> jumps_;
   Program program_;
 };

@@ -87,7 +87,7 @@ __global__ void straight_and_unfenced(float* out, int) {
     a = fragment(0);
     asm volatile(
         "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, {%4, %4, %4, %4}, %5,"
-        "  1, -1, 1, 0;"
+        "  1, 1, -1, 0;"
         : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
         : "r"(a.x), "l"(descriptor_of(tile)));
   });

@@ -31,18 +31,22 @@ template <>
 constexpr bool adds_later<Pieces> = true;
 
 // A thread for each quad of a tile's sums, in the order in which Pieces leaves them.
-constexpr int kAddingThreads = 64;
+constexpr int kAddingThreads = 128, kInFlight = 32;
 template <class Tile>
-__global__ void add_pieces(const float4* quads, int splits, Product p) {
+__global__ void __launch_bounds__(kAddingThreads, 1)
+    add_pieces(const float4* quads, int splits, Product p) {
   constexpr int kThreads = 32 * Tile::kWarps, kEach = Tile::kWidth / 8 * kThreads;
   const int i = blockIdx.x * kAddingThreads + threadIdx.x, thread = i % kThreads;
   quads += size_t(blockIdx.y + gridDim.y * blockIdx.z) * splits * kEach + i;
   cudaGridDependencySynchronize();
   float4 sum{};
-#pragma unroll 16
-  for (int split = 0; split < splits; ++split) {
-    const float4 more = quads[split * kEach];
-    sum = {sum.x + more.x, sum.y + more.y, sum.z + more.z, sum.w + more.w};
+  for (int first = 0; first < splits; first += kInFlight) {
+    float4 loaded[kInFlight];
+#pragma unroll
+    for (int j = 0; j < kInFlight; ++j)
+      loaded[j] = first + j < splits ? quads[(first + j) * kEach] : float4{};
+    for (const float4& more : loaded)
+      sum = {sum.x + more.x, sum.y + more.y, sum.z + more.z, sum.w + more.w};
   }
   const int row = blockIdx.y * Tile::kHeight + thread / 32 * 16 + thread % 32 / 4;
   const int column = blockIdx.z * Tile::kWidth + i / kThreads * 8 + thread % 4 * 2;
