@@ -67,10 +67,10 @@ struct ComputeType {
       : scalars(type <= CUBLAS_COMPUTE_16F_PEDANTIC                                 ? CUDA_R_16F
                 : type == CUBLAS_COMPUTE_64F || type == CUBLAS_COMPUTE_64F_PEDANTIC ? CUDA_R_64F
                 : type == CUBLAS_COMPUTE_32I || type == CUBLAS_COMPUTE_32I_PEDANTIC ? CUDA_R_32I
-                                                                                    : CUDA_R_32F),
-        float_bits(type == CUBLAS_COMPUTE_32F_FAST_16BF ? 8
-                   : type >= CUBLAS_COMPUTE_32F_FAST_16F ? 11
-                                                         : kEveryBit) {}
+                                                                                    : CUDA_R_32F) {
+    if (type >= CUBLAS_COMPUTE_32F_FAST_16F)
+      float_bits = type == CUBLAS_COMPUTE_32F_FAST_16BF ? 8 : 11;
+  }
   cudaDataType scalars;
   int float_bits = kEveryBit;  // that a product keeps of each float
 };
