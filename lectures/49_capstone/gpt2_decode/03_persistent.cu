@@ -4,5 +4,10 @@
 // those into shared memory, a layer ahead. The others take each step's inputs from slots in L2, the
 // moment that they appear there, and post their results to the next slots.
 // lab: needs sm_90a
-constexpr bool kReleasesEarly = false;
 #include "persistent/kernel.cuh"
+
+void solve(const bf16* parameters, bf16* cache, float* logits, int token, int position, int layers,
+           int heads, int width, int vocabulary, int context) {
+  decode_token<Release::AfterMeeting>(
+      {parameters, cache, token, position, {layers, heads, width, vocabulary, context}}, logits);
+}

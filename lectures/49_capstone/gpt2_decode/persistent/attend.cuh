@@ -27,8 +27,8 @@ __device__ inline void attend_to_new_token(const Plan& plan, int layer, int head
 
 // The block's highest score, rounded up: a warp finds the largest of whole numbers in one
 // instruction.
-template <int kMostWarps>
-__device__ int top_of_block(Crew<kMostWarps>& crew, float score) {
+template <int kMostWarps, Release kRelease>
+__device__ int top_of_block(Crew<kMostWarps, kRelease>& crew, float score) {
   const int top = __reduce_max_sync(lab::kAllLanes, __float2int_ru(score));
   if (crew.lane == 0) crew.my_notes()[0] = float(top);
   crew.meet();
@@ -37,9 +37,9 @@ __device__ int top_of_block(Crew<kMostWarps>& crew, float score) {
 }
 
 // Adds up all the teams' sums and weights, and posts them with the top.
-template <int kMostWarps>
-__device__ void post_part(Crew<kMostWarps>& crew, Eight sums, float total, float top, float* slots,
-                          int layer) {
+template <int kMostWarps, Release kRelease>
+__device__ void post_part(Crew<kMostWarps, kRelease>& crew, Eight sums, float total, float top,
+                          float* slots, int layer) {
   add_and_halve<4>(sums, 16), add_and_halve<2>(sums, 8);
   total += __shfl_xor_sync(lab::kAllLanes, total, 16);
   total += __shfl_xor_sync(lab::kAllLanes, total, 8);
@@ -54,8 +54,8 @@ __device__ void post_part(Crew<kMostWarps>& crew, Eight sums, float total, float
 }
 
 // An online softmax, in which a team takes three positions of each batch.
-template <int kMostWarps>
-__device__ void attend_to_cache(Crew<kMostWarps>& crew, int layer, int head, int part) {
+template <int kMostWarps, Release kRelease>
+__device__ void attend_to_cache(Crew<kMostWarps, kRelease>& crew, int layer, int head, int part) {
   constexpr int kEach = kMostStrips / 8;
   const Plan& plan = crew.plan;
   const Range seen = plan.positions[part];

@@ -18,7 +18,10 @@ struct Shared {
   float state[kMostWarps * kHead];  // kept up to date only in this block's own rows
 };
 
-template <int kMostWarps>
+// When the warps give a stage back to the loader.
+enum class Release { AfterMeeting, AfterLoads };
+
+template <int kMostWarps, Release kRelease>
 struct Crew {
   __device__ float* my_notes() const { return shared.notes[side][warp]; }
 
@@ -44,14 +47,14 @@ struct Crew {
 
   // A stage is given back at one of these two moments. At the first, each thread speaks for itself.
   __device__ void release_after_loads() {
-    if (!kReleasesEarly) return;
+    if (kRelease != Release::AfterLoads) return;
     shared.ring.empty[at.slot].arrive();
     at.advance();
   }
 
   // After a meeting, one warp can speak for all. The first has results to post.
   __device__ void release_after_meeting() {
-    if (kReleasesEarly) return;
+    if (kRelease != Release::AfterMeeting) return;
     if (warp == plan.model.heads - 1) shared.ring.release(at);
     at.advance();
   }

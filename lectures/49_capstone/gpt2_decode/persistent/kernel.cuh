@@ -1,5 +1,4 @@
-// The persistent kernel itself: its start, its two roles, and its launch. A rung defines
-// kReleasesEarly first.
+// The persistent kernel itself: its start, its two roles, and its launch.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -35,8 +34,8 @@ __device__ void clear_mailboxes(const Plan& plan) {
   grid.sync();  // or the last token's mail would be believed
 }
 
-template <int kMostWarps>
-__device__ void compute(Crew<kMostWarps> crew) {
+template <int kMostWarps, Release kRelease>
+__device__ void compute(Crew<kMostWarps, kRelease> crew) {
   crew.plan.for_each_step(
       [&](int layer, int head, int part) {
         if (part < kSplits) return attend_to_cache(crew, layer, head, part);
@@ -55,7 +54,7 @@ __device__ void load(Loader loader) {
 }
 
 // A warp for each head, and one more for the loader.
-template <int kMostWarps>
+template <int kMostWarps, Release kRelease>
 __global__ void __launch_bounds__(32 * (kMostWarps + 1), 1)
     decode(const __grid_constant__ Plan plan) {
   auto& shared = lab::shared_storage<Shared<kMostWarps>>();
@@ -66,35 +65,34 @@ __global__ void __launch_bounds__(32 * (kMostWarps + 1), 1)
   prefetch_first_step(plan);
   for (int i = threadIdx.x; i < sizeof(shared.notes) / sizeof(float); i += blockDim.x)
     reinterpret_cast<float*>(shared.notes)[i] = 0;
-  shared.ring.init(kReleasesEarly ? 32 * model.heads : 1);
+  shared.ring.init(kRelease == Release::AfterLoads ? 32 * model.heads : 1);
   clear_mailboxes(plan);
 
   if (computes) {
     shared.state[2 * threadIdx.x] = float(token.x) + float(position.x);
     shared.state[2 * threadIdx.x + 1] = float(token.y) + float(position.y);
-    compute<kMostWarps>({plan, shared});
+    compute<kMostWarps, kRelease>({plan, shared});
   } else if (threadIdx.x % 32 == 0) {
     load({plan, shared.ring});
   }
 }
 
 // Blocks wait for each other, so all must be running. A cooperative launch makes sure, or fails.
-template <int kMostWarps>
+template <int kMostWarps, Release kRelease>
 void launch(Plan plan, int blocks) {
   constexpr int kBytes = sizeof(Shared<kMostWarps>);
-  const auto* kernel = reinterpret_cast<const void*>(decode<kMostWarps>);
+  const auto* kernel = reinterpret_cast<const void*>(decode<kMostWarps, kRelease>);
   void* arguments[] = {&plan};
   lab::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
   lab::check(
       cudaLaunchCooperativeKernel(kernel, blocks, 32 * (plan.model.heads + 1), arguments, kBytes));
 }
 
-void solve(const bf16* parameters, bf16* cache, float* logits, int token, int position, int layers,
-           int heads, int width, int vocabulary, int context) {
+template <Release kRelease>
+void decode_token(const Model& model, float* logits) {
   static lab::Scratch<float> scratch;
-  const Model model(parameters, cache, token, position,
-                    {layers, heads, width, vocabulary, context});
   const int blocks = lab::multiprocessors();
-  const Plan plan(model, scratch.reserve(Mailboxes::floats(heads)), logits, blocks);
-  heads <= kFewWarps ? launch<kFewWarps>(plan, blocks) : launch<kMostHeads>(plan, blocks);
+  const Plan plan(model, scratch.reserve(Mailboxes::floats(model.heads)), logits, blocks);
+  model.heads <= kFewWarps ? launch<kFewWarps, kRelease>(plan, blocks)
+                           : launch<kMostHeads, kRelease>(plan, blocks);
 }

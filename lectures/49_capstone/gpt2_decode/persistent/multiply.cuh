@@ -5,8 +5,8 @@
 #include "attend.cuh"
 
 // A layer norm of the vector of which each thread brings two values.
-template <int kMostWarps>
-__device__ float2 normed(Crew<kMostWarps>& crew, float2 x, float2 gain, float2 bias) {
+template <int kMostWarps, Release kRelease>
+__device__ float2 normed(Crew<kMostWarps, kRelease>& crew, float2 x, float2 gain, float2 bias) {
   Eight sums{{x.x + x.y, x.x * x.x + x.y * x.y}};
   add_and_halve<1>(sums, 16);  // half of the warp goes on with each
   const float of_warp = sum_of_lanes<16>(sums[0]);
@@ -19,9 +19,9 @@ __device__ float2 normed(Crew<kMostWarps>& crew, float2 x, float2 gain, float2 b
 }
 
 // Waits for the eight inputs that this lane's pieces are multiplied by.
-template <int kMostWarps>
-__device__ Eight await_input(Crew<kMostWarps>& crew, int layer, Kind kind, __nv_bfloat162 gain,
-                             __nv_bfloat162 bias) {
+template <int kMostWarps, Release kRelease>
+__device__ Eight await_input(Crew<kMostWarps, kRelease>& crew, int layer, Kind kind,
+                             __nv_bfloat162 gain, __nv_bfloat162 bias) {
   const float* in = crew.plan.products[int(kind)].in;
   if (kind == Kind::Down)  // team t has quarter t of every row
     return collect_eight(
@@ -36,8 +36,8 @@ __device__ Eight await_input(Crew<kMostWarps>& crew, int layer, Kind kind, __nv_
   return spread(normed(crew, x, __bfloat1622float2(gain), __bfloat1622float2(bias)));
 }
 
-template <int kMostWarps>
-__device__ void deliver(Crew<kMostWarps>& crew, int layer, Kind kind, int row, float y) {
+template <int kMostWarps, Release kRelease>
+__device__ void deliver(Crew<kMostWarps, kRelease>& crew, int layer, Kind kind, int row, float y) {
   const Plan& plan = crew.plan;
   float* out = plan.products[int(kind)].out;
   if (kind == Kind::Down && layer == plan.model.layers - 1) out = plan.mail.last_state;
@@ -58,8 +58,8 @@ struct Batch {
   bf16 bias;
 };
 
-template <int kMostWarps>
-__device__ Batch take_batch(Crew<kMostWarps>& crew, Kind kind, int top, int rows,
+template <int kMostWarps, Release kRelease>
+__device__ Batch take_batch(Crew<kMostWarps, kRelease>& crew, Kind kind, int top, int rows,
                             const bf16* biases) {
   const int each = kind == Kind::Down ? 4 : 1, strips = rows * each;
   const bool delivers = threadIdx.x < strips && (each == 1 || crew.lane % 4 == 0);
@@ -74,9 +74,9 @@ __device__ Batch take_batch(Crew<kMostWarps>& crew, Kind kind, int top, int rows
   return batch;
 }
 
-template <int kMostWarps>
-__device__ void finish_batch(Crew<kMostWarps>& crew, int layer, Kind kind, const Batch& batch,
-                             const Eight& x) {
+template <int kMostWarps, Release kRelease>
+__device__ void finish_batch(Crew<kMostWarps, kRelease>& crew, int layer, Kind kind,
+                             const Batch& batch, const Eight& x) {
   Eight sums{};
   for (int i = 0; i < Batch::kEach; ++i) sums[i] = dot(lab::unpack(batch.weights[i]), x);
   add_and_halve<4>(sums, 4), add_and_halve<2>(sums, 2), add_and_halve<1>(sums, 1);
@@ -89,8 +89,8 @@ __device__ void finish_batch(Crew<kMostWarps>& crew, int layer, Kind kind, const
   if (batch.row >= 0) deliver(crew, layer, kind, batch.row, sum + float(batch.bias));
 }
 
-template <int kMostWarps>
-__device__ void multiply(Crew<kMostWarps>& crew, int layer, Kind kind) {
+template <int kMostWarps, Release kRelease>
+__device__ void multiply(Crew<kMostWarps, kRelease>& crew, int layer, Kind kind) {
   const Product& product = crew.plan.products[int(kind)];
   const Range rows = product.rows[blockIdx.x];
   if (rows.first == rows.end) return;
