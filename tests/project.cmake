@@ -10,7 +10,9 @@ foreach(lecture ${lectures})
   string(SUBSTRING ${lecture} 0 2 id)
   lab_test(NAME rungs.${id} LABELS project THOROUGH COMMAND ${lab} demo ${id} --check --small)
   lab_test(NAME large.${id} LABELS project FULL COMMAND ${lab} demo ${id} --check)
-  set_tests_properties(rungs.${id} large.${id} PROPERTIES FAIL_REGULAR_EXPRESSION "checked +skipped")
+  # Only a vendor's row, which has no number, may need a GPU.
+  set_tests_properties(rungs.${id} large.${id} PROPERTIES
+                       FAIL_REGULAR_EXPRESSION "/[0-9][0-9]_[^ ]* +(un)?checked +skipped")
   lab_test(NAME solutions.${id} LABELS project THOROUGH COMMAND ${lab} grade ${id} --solutions)
   lab_test(NAME stubs.${id} LABELS project FULL COMMAND ${course_check} stubs ${id})
   # Plain ctest has time for the demos of the two model lectures only.
