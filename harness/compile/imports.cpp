@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "platform/errors.hpp"
 #include "platform/text.hpp"
 
 namespace lab {
@@ -28,9 +29,10 @@ bool is_forbidden(const std::string& name) {
 }  // namespace
 
 Outcome check_imports(const fs::path& module) {
-  Outcome listed = run_captured(
+  const Outcome listed = run_captured(
       {{"nm", "--dynamic", "--undefined-only", "--demangle", "--format=just-symbols", module}});
-  if (!listed.ok()) return listed;
+  if (!listed.ok())
+    throw MachineError("nm, from binutils, is needed to check an answer: " + listed.output);
   const Words names = split_lines(listed.output);
   const auto found = std::find_if(names.begin(), names.end(), is_forbidden);
   if (found == names.end()) return {};
